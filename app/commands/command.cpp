@@ -1,0 +1,106 @@
+#include "app/commands/command.h"
+
+#include "engine/base/error.h"
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+namespace tidemark {
+namespace {
+
+constexpr std::array optionGroupTitles{"Input", "Shards and arrivals", "Watermarks", "Windows", "Machine"};
+
+int reportFailure(std::string_view message, int status) {
+    fmt::print(stderr, "tidemark: {}\n", message);
+    return status;
+}
+
+} // namespace
+
+void Arguments::option(const std::string& name, std::string& value, const std::string& placeholder,
+                       const std::string& help, Need need) {
+    app_->add_option(name, value, help)->type_name(placeholder)->required(need == Need::Required);
+}
+
+void Arguments::option(const std::string& name, std::vector<std::string>& values, const std::string& placeholder,
+                       const std::string& help, Need need) {
+    app_->add_option(name, values, help)
+        ->type_name(placeholder)
+        ->required(need == Need::Required)
+        ->allow_extra_args(!name.starts_with('-'))
+        ->take_all();
+}
+
+void Arguments::flag(const std::string& name, bool& value, const std::string& help) {
+    app_->add_flag(name, value, help);
+}
+
+void Arguments::setting(const Setting& setting, std::vector<SettingChange>& changes) {
+    const std::string name(setting.name);
+    const std::string help = fmt::format("{} Default: {}.", setting.help, setting.whenUnset);
+    CLI::Option* option = nullptr;
+    if (setting.kind == Setting::Kind::Switch) {
+        option = app_->add_flag_function(
+            fmt::format("--{0},!--no-{0}", name),
+            [&changes, name](std::int64_t count) { changes.push_back({name, count > 0 ? "on" : "off"}); }, help);
+    } else {
+        const auto note = [&changes, name](const CLI::results_t& values) {
+            changes.push_back({name, CLI::detail::join(values, "\n")});
+            return true;
+        };
+        option = app_->add_option("--" + name, note, help)
+                     ->type_name(setting.kind == Setting::Kind::Choice ? CLI::detail::join(setting.choices, "|")
+                                                                       : std::string(setting.placeholder))
+                     ->multi_option_policy(setting.kind == Setting::Kind::Repeated ? CLI::MultiOptionPolicy::TakeAll
+                                                                                   : CLI::MultiOptionPolicy::TakeLast);
+    }
+    option->group(optionGroupTitles.at(static_cast<std::size_t>(setting.group)));
+}
+
+bool isSubcommand(int argc, char** argv) {
+    if (argc < 2) {
+        return false;
+    }
+    const std::string_view first = argv[1];
+    // A bare word that is no file is a mistyped subcommand, and gets the usage message instead of a window.
+    const bool isBareWord = first.find_first_of("./:") == std::string_view::npos && !first.starts_with('-');
+    std::error_code ignored;
+    return first == "--help" || first == "-h" || first == "--version" ||
+           (isBareWord && !std::filesystem::exists(first, ignored)) ||
+           std::ranges::any_of(allCommands(), [&](const CommandEntry& entry) { return entry.name == first; });
+}
+
+int runSubcommand(int argc, char** argv) {
+    CLI::App app("Tidemark replays events through Flink's watermarks and windows, and shows why they do what they do.\n"
+                 "Without a subcommand it opens the window: tidemark [FILE...]\n",
+                 "tidemark");
+    app.set_version_flag("--version", "tidemark " TIDEMARK_VERSION);
+    app.require_subcommand(0, 1);
+    std::vector<std::unique_ptr<Command>> commands;
+    for (const CommandEntry& entry : allCommands()) {
+        Command* command = commands.emplace_back(entry.make()).get();
+        CLI::App* subcommand = app.add_subcommand(std::string(entry.name), std::string(entry.summary));
+        Arguments arguments(*subcommand);
+        command->declare(arguments);
+        subcommand->callback([command] { command->execute(); });
+    }
+    try {
+        app.parse(argc, argv);
+        return std::fflush(stdout) == 0 ? 0 : reportFailure("Cannot write to standard output.", 1);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        return reportFailure(fmt::format("{}. See --help.", error.what()), 2);
+    } catch (const UsageError& error) {
+        return reportFailure(error.what(), 2);
+    } catch (const std::bad_alloc&) {
+        return reportFailure("This dataset does not fit in memory. Read a part of it with --from and --until.", 1);
+    } catch (const std::exception& error) {
+        return reportFailure(error.what(), 1);
+    }
+}
+
+} // namespace tidemark

@@ -1,0 +1,44 @@
+#include "app/commands/job_arguments.h"
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/settings/job_presets.h"
+#include "engine/settings/scenario_file.h"
+
+namespace tidemark {
+
+void JobArguments::declare(Arguments& arguments) {
+    std::vector<std::string> names;
+    for (const JobPreset& preset : jobPresets()) {
+        names.emplace_back(preset.name);
+    }
+    arguments.option("JOB", job_, "", listInWords(names, "or") + "; or a scenario file.", Arguments::Need::Required);
+    arguments.option("INPUT", inputs_, "", "Files, a folder, - for standard input, a stream's URL, or demo:NAME.");
+    for (const Setting& setting : allSettings()) {
+        arguments.setting(setting, changes_);
+    }
+}
+
+Scenario JobArguments::scenario() const {
+    Scenario scenario;
+    if (job_.ends_with(".json")) {
+        scenario = loadScenario(job_);
+    } else {
+        scenario.input.job = jobNamed(job_);
+        if (inputs_.empty()) {
+            throw UsageError("Name an input after the job, or try its synthetic one, {}.",
+                             presetOf(scenario.input.job).demo);
+        }
+    }
+    if (!inputs_.empty()) {
+        scenario.input.inputs = inputs_;
+    }
+    for (const std::string& change : changedInputs(scenario)) {
+        fmt::print(stderr, "{}\n", change);
+    }
+    scenario = withChanges(std::move(scenario), changes_);
+    validate(scenario);
+    return scenario;
+}
+
+} // namespace tidemark

@@ -1,0 +1,12 @@
+# Each folder depends only on those above it.
+add_subdirectory(base)
+add_subdirectory(events)
+add_subdirectory(settings)
+add_subdirectory(ingest)
+add_subdirectory(synthetic)
+add_subdirectory(replay)
+add_subdirectory(watermarks)
+add_subdirectory(operators)
+add_subdirectory(jobs)
+add_subdirectory(analysis)
+add_subdirectory(connectors)

@@ -1,0 +1,1 @@
+tidemark_engine_library(analysis PUBLIC tidemark_jobs nlohmann_json::nlohmann_json)

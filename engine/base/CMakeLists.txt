@@ -1,0 +1,1 @@
+tidemark_engine_library(base PUBLIC fmt::fmt Threads::Threads)

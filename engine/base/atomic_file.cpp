@@ -1,0 +1,89 @@
+#include "engine/base/atomic_file.h"
+
+#include "engine/base/error.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+#include <sstream>
+#include <system_error>
+
+namespace tidemark {
+
+AtomicFile::AtomicFile(std::filesystem::path path) : path_(std::move(path)) {
+    const std::filesystem::path folder = path_.has_parent_path() ? path_.parent_path() : ".";
+    draft_ = folder / fmt::format(".{}.{}.part", path_.filename().string(), ::getpid());
+    if (std::error_code ignored; exists(path_, ignored) && !is_regular_file(path_, ignored)) {
+        throw Error("Cannot write {}: something other than a file has that name.", path_.string());
+    }
+    constexpr mode_t anyone = 0666;
+    descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, anyone);
+    if (descriptor_ < 0 && errno == EOPNOTSUPP) { // Network and FAT file systems have no unnamed files.
+        descriptor_ = ::open(draft_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, anyone);
+        named_ = descriptor_ >= 0;
+    }
+    if (descriptor_ < 0) {
+        fail();
+    }
+    if (struct stat old{}; ::stat(path_.c_str(), &old) == 0) {
+        ::fchmod(descriptor_, old.st_mode); // A private file stays private.
+    }
+}
+
+AtomicFile::~AtomicFile() {
+    ::close(descriptor_);
+    if (named_) {
+        ::unlink(draft_.c_str());
+    }
+}
+
+void AtomicFile::write(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+        if (written >= 0) {
+            bytes.remove_prefix(static_cast<std::size_t>(written));
+        } else if (errno != EINTR) {
+            fail();
+        }
+    }
+}
+
+void AtomicFile::commit() {
+    if (!named_) {
+        const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
+        if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+            fail();
+        }
+        named_ = true;
+    }
+    if (::rename(draft_.c_str(), path_.c_str()) != 0) {
+        fail();
+    }
+    named_ = false;
+}
+
+void AtomicFile::fail() const {
+    throw Error("Cannot write {}: {}. What was there is unchanged.", path_.string(),
+                std::generic_category().message(errno));
+}
+
+void writeFile(const std::filesystem::path& path, std::string_view bytes) {
+    AtomicFile file(path);
+    file.write(bytes);
+    file.commit();
+}
+
+std::string readFile(const std::filesystem::path& path) {
+    const std::ifstream file(path, std::ios::binary);
+    if (!file) {
+        throw Error("Cannot read {}: {}.", path.string(), std::generic_category().message(errno));
+    }
+    std::ostringstream bytes;
+    bytes << file.rdbuf();
+    return std::move(bytes).str();
+}
+
+} // namespace tidemark

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace tidemark {
+
+/// A file that appears whole or not at all. Until commit() it has no name, so even `kill -9` leaves the old file as it
+/// was. Every failure throws an Error that names the file and the cause.
+class AtomicFile {
+public:
+    explicit AtomicFile(std::filesystem::path path);
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+    ~AtomicFile();
+
+    void write(std::string_view bytes);
+    void commit();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+private:
+    [[noreturn]] void fail() const;
+
+    std::filesystem::path path_;
+    std::filesystem::path draft_;
+    int descriptor_ = -1;
+    bool named_ = false;
+};
+
+void writeFile(const std::filesystem::path& path, std::string_view bytes);
+
+/// The bytes of a small file.
+[[nodiscard]] std::string readFile(const std::filesystem::path& path);
+
+} // namespace tidemark

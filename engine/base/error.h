@@ -1,0 +1,47 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace tidemark {
+
+/// A failure whose message is written for the user: it names the place, the value and what to do. Exit status 1.
+class Error : public std::runtime_error {
+public:
+    template <class... Args>
+    explicit Error(fmt::format_string<Args...> format, Args&&... args)
+        : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+/// A setting or a combination of settings that makes no sense. Exit status 2.
+class UsageError : public Error {
+public:
+    using Error::Error;
+};
+
+/// The input can be read in more than one way. The window asks; the command line prints the message.
+class Ambiguity : public Error {
+public:
+    struct Choice {
+        std::string value; ///< What to give the setting.
+        std::string label; ///< What that means for this input.
+    };
+
+    Ambiguity(const std::string& message, std::string settingName, std::vector<Choice> options)
+        : Error("{}", message), setting(std::move(settingName)), choices(std::move(options)) {}
+
+    std::string setting; ///< The setting that settles it.
+    std::vector<Choice> choices;
+};
+
+/// Thrown out of work whose Progress was cancelled.
+class Cancelled : public Error {
+public:
+    Cancelled() : Error("Cancelled.") {}
+};
+
+} // namespace tidemark

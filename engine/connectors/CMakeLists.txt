@@ -1,0 +1,1 @@
+tidemark_engine_library(connectors PUBLIC tidemark_analysis)

@@ -1,0 +1,1 @@
+tidemark_engine_library(ingest PUBLIC tidemark_settings)

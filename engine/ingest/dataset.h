@@ -1,0 +1,89 @@
+#pragma once
+
+#include "engine/events/event_table.h"
+#include "engine/events/time.h"
+#include "engine/settings/scenario.h"
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+/// Counts data records from 1, in file order and across files, rejected ones included.
+using RecordNumber = std::uint64_t;
+
+struct Reject {
+    RecordNumber record = 0;
+    std::string file;
+    std::uint64_t line = 0;
+    std::string reason;
+    std::string text;
+};
+
+/// A shard that the input names, even if it holds no record.
+struct RecordedShard {
+    std::string name;
+    std::optional<ArrivalTime> start;  ///< Unset: there from the beginning.
+    std::optional<ArrivalTime> finish; ///< Unset: still open.
+};
+
+/// A record fetched again from its input.
+struct RawRecord {
+    std::string file;
+    std::uint64_t line = 0;
+    std::string text;
+    std::vector<std::pair<std::string, std::string>> fields; ///< Name and value, in the file's order.
+};
+
+/// Finds records again through a sparse index. Safe on any thread.
+class RecordStore {
+public:
+    virtual ~RecordStore() = default;
+
+    [[nodiscard]] virtual RawRecord fetch(RecordNumber record) const = 0;
+    [[nodiscard]] virtual RecordNumber recordOf(Row row) const = 0;
+    /// The first row that a record became; nothing if it was rejected or skipped.
+    [[nodiscard]] virtual std::optional<Row> rowOf(RecordNumber record) const = 0;
+    /// Every reject, in file order.
+    virtual void forEachReject(const std::function<void(const Reject&)>& visit) const = 0;
+};
+
+/// One of a job's inputs, such as its rides or its fares: a range of the table's rows, with shards of its own.
+struct DatasetInput {
+    std::string name;
+    Row begin = 0;
+    Row end = 0;
+    std::vector<RecordedShard> recordedShards; ///< Empty where shards are invented.
+};
+
+/// What was loaded. Immutable, and shared by every run over it.
+struct Dataset {
+    InputSettings settings;
+    EventTable table;
+    std::vector<DatasetInput> inputs;
+    std::shared_ptr<const RecordStore> records;
+
+    std::uint64_t rejected = 0;
+    /// Good records that never arrive: watermark records in a dump, and those outside --from and --until.
+    std::uint64_t skipped = 0;
+
+    std::vector<std::string> files;     ///< The paths that were read.
+    std::vector<std::string> fields;    ///< Every field that the input offers, as it spells them.
+    std::string timeField;              ///< The one that gave the event time.
+    TimeUnit timeUnit = TimeUnit::Auto; ///< How its numbers were read; Auto if it holds text.
+    std::vector<std::string> notes;     ///< What the reader decided that the user should know, a sentence each.
+    bool synthetic = false;
+    bool placesAreZones = false; ///< Trips give taxi zones, not coordinates.
+
+    /// The arrival column holds a stream's timestamps: a shard is read in row order, at their running maximum.
+    bool fromStream = false;
+    /// The input goes on: the run stops at this time, with no drain. For a live capture and the sandbox.
+    std::optional<ArrivalTime> openAt;
+};
+
+} // namespace tidemark

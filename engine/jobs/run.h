@@ -1,0 +1,63 @@
+#pragma once
+
+#include "engine/base/progress.h"
+#include "engine/ingest/dataset.h"
+#include "engine/jobs/output.h"
+#include "engine/operators/window_operator.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+/// Every record is accounted for once: read = rejected + filtered + late + counted.
+struct Accounts {
+    std::uint64_t read = 0;
+    std::uint64_t rejected = 0;
+    std::uint64_t filtered = 0;
+    std::uint64_t late = 0;
+    std::uint64_t counted = 0;
+    std::uint64_t outOfOrder = 0;
+    std::uint64_t fired = 0;      ///< Result rows, of all outputs.
+    std::uint64_t firedAtEnd = 0; ///< Those of them that only the drain brought out.
+
+    friend bool operator==(const Accounts&, const Accounts&) = default;
+};
+
+/// A finished simulation. Immutable: a cursor only chooses how much of it has happened.
+struct Run {
+    Scenario scenario;
+    std::shared_ptr<const Dataset> dataset;
+    std::shared_ptr<const Arrivals> arrivals;
+    std::shared_ptr<const WatermarkLog> watermarks;
+
+    /// A window job's operators. The first decides which records are late; the taxi job's second holds airport trips.
+    std::vector<std::shared_ptr<const WindowOperator>> windows;
+
+    std::vector<std::shared_ptr<const Output>> outputs;
+    Accounts accounts;
+    std::vector<std::string> notes; ///< What the user should know about these results, a sentence each.
+
+    /// Null for a job without windows.
+    [[nodiscard]] const WindowOperator* mainWindows() const {
+        return windows.empty() ? nullptr : windows.front().get();
+    }
+    [[nodiscard]] const TimeZone& zone() const { return scenario.input.timeZone; }
+    [[nodiscard]] RecordNumber recordAt(Position position) const {
+        return dataset->records->recordOf(arrivals->row(position));
+    }
+};
+
+/// Reads the columns that the job and its settings need. Throws Error, or Ambiguity where it will not guess.
+[[nodiscard]] std::shared_ptr<const Dataset> loadDataset(const Scenario& scenario, Progress& progress);
+
+/// Simulates a loaded dataset. Stages of `previous` that the scenario's changes leave alone are shared, not repeated.
+[[nodiscard]] std::shared_ptr<const Run> simulate(std::shared_ptr<const Dataset> dataset, const Scenario& scenario,
+                                                  Progress& progress, const Run* previous = nullptr);
+
+/// Validates, loads unless `previous` has the same input settings, and simulates.
+[[nodiscard]] std::shared_ptr<const Run> runScenario(const Scenario& scenario, Progress& progress,
+                                                     const Run* previous = nullptr);
+
+} // namespace tidemark

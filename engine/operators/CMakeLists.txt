@@ -1,0 +1,1 @@
+tidemark_engine_library(operators PUBLIC tidemark_watermarks)

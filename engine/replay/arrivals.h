@@ -1,0 +1,98 @@
+#pragma once
+
+#include "engine/base/progress.h"
+#include "engine/base/workers.h"
+#include "engine/events/cursor.h"
+#include "engine/ingest/dataset.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+struct Shard {
+    std::string name;        ///< "shard 2", "rides shard 0", or what was recorded.
+    unsigned input = 0;      ///< Index into Dataset::inputs.
+    unsigned index = 0;      ///< Within that input.
+    bool startsLate = false; ///< It belongs to no reader until its Start event.
+    std::uint64_t records = 0;
+};
+
+/// A change in a shard's life. Start and Resume come before the arrivals of their millisecond, the others after.
+struct ShardEvent {
+    enum class Kind { Start, Finish, Pause, Resume };
+
+    ArrivalTime time;
+    ShardId shard = 0;
+    Kind kind = Kind::Start;
+};
+
+/// A stretch of arrival time in which a fault or alignment affects a shard, for the lanes to draw.
+struct ShardSpan {
+    ShardId shard = 0;
+    ArrivalTime begin;
+    ArrivalTime end;
+    std::string label;
+};
+
+/// A permutation that takes no memory while it is the identity.
+struct Permutation {
+    Column<std::uint32_t> values;
+
+    [[nodiscard]] bool isIdentity() const { return values.empty(); }
+    [[nodiscard]] std::uint32_t operator[](std::size_t index) const {
+        return isIdentity() ? static_cast<std::uint32_t>(index) : values[index];
+    }
+};
+
+/// The records in the order in which the simulated pipeline reads them. Columns are indexed by Position.
+struct Arrivals {
+    enum class Origin {
+        Sorted,    ///< We let each record arrive at its event time.
+        FileOrder, ///< The order is the file's; the times are ours.
+        Recorded
+    };
+
+    Permutation rows;     ///< A duplicate is a second arrival of the same row.
+    TimeColumn arrivalMs; ///< Never falls.
+    TimeColumn eventMs;   ///< As the pipeline sees it: a fast clock or processing time make it differ from the table's.
+    Column<ShardId> shardOf;
+    /// Positions by event time, ties by position. Each window is one stretch of it.
+    Permutation byEventTime;
+
+    std::vector<Shard> shards;           ///< Of all inputs, the first input's first.
+    std::vector<ShardEvent> shardEvents; ///< In the order in which they happen.
+    std::vector<ShardSpan> spans;
+
+    Origin origin = Origin::Sorted;
+    bool shardsRecorded = false;
+    bool fileWasUnsorted = false;      ///< Only for Origin::Sorted.
+    std::uint64_t outOfOrder = 0;      ///< Arrivals older than the newest event time before them.
+    std::optional<ArrivalTime> openAt; ///< See Dataset::openAt.
+
+    [[nodiscard]] Position size() const { return static_cast<Position>(arrivalMs.size()); }
+    [[nodiscard]] Row row(Position position) const { return rows[position]; }
+    [[nodiscard]] ArrivalTime time(Position position) const { return {arrivalMs[position]}; }
+    [[nodiscard]] EventTime eventTime(Position position) const { return {eventMs[position]}; }
+    [[nodiscard]] ShardId shard(Position position) const { return shardOf[position]; }
+
+    /// The moment at which an arrival has just been read.
+    [[nodiscard]] Cursor momentOf(Position position) const { return {time(position), position + 1, false}; }
+    /// The cursor after everything that happens up to and at `instant`.
+    [[nodiscard]] Cursor cursorAt(ArrivalTime instant) const;
+    /// How many arrivals have an event time before `instant`: an index into byEventTime.
+    [[nodiscard]] Position countBefore(EventTime instant) const;
+    /// A row's first arrival, if it has one. It searches them all.
+    [[nodiscard]] std::optional<Position> positionOf(Row wanted) const;
+
+    /// Moves the arrivals into the order of arrivalMs, keeping ties as they are. For code that has changed that column.
+    void sortByArrival(const Workers& workers);
+    /// Computes byEventTime, outOfOrder and each shard's records from the columns.
+    void index(const Workers& workers);
+};
+
+/// Gives each record a shard and an arrival time, then applies delays and faults.
+[[nodiscard]] Arrivals arrange(const Dataset& dataset, const Scenario& scenario, Progress& progress);
+
+} // namespace tidemark

@@ -1,0 +1,179 @@
+#pragma once
+
+#include "engine/events/cursor.h"
+#include "engine/events/event_table.h"
+#include "engine/events/time_zone.h"
+#include "engine/settings/faults.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+inline constexpr unsigned maxShards = 4096;
+inline constexpr std::int64_t maxWindowsPerRecord = 100'000;
+
+enum class JobKind { Taxi, Cameras, HourlyTips, RideCleansing, RidesAndFares, LongRides, Events };
+enum class Partitioner { Kinesis, Kafka };
+enum class Order { Time, File };
+enum class WatermarksAt { Source, Reader };
+enum class FlinkVersion { V21, V22 };
+enum class TimeUnit { Auto, Seconds, Millis, Micros, Nanos };
+enum class TimeDomain { Event, Processing };
+enum class DateOrder { Auto, DayFirst, MonthFirst };
+enum class DecimalMark { Auto, Point, Comma };
+
+struct WindowSpec {
+    enum class Kind { Tumbling, Sliding, Session, None };
+
+    Kind kind = Kind::Tumbling;
+    Duration size = 1min;  ///< A session's gap.
+    Duration slide = 1min; ///< Equals the size unless sliding.
+
+    friend bool operator==(const WindowSpec&, const WindowSpec&) = default;
+};
+
+struct Aggregate {
+    enum class Function { Count, Sum, Avg, Min, Max };
+
+    Function function = Function::Count;
+    std::string field;
+
+    /// "count", "sum_speed"
+    [[nodiscard]] std::string columnName() const;
+
+    friend bool operator==(const Aggregate&, const Aggregate&) = default;
+};
+
+/// A record typed into the sandbox, or a lesson's.
+struct SandboxRecord {
+    ArrivalTime arrival;
+    ShardId shard = 0;
+    std::string text; ///< A JSON object, as a producer would send it.
+
+    friend bool operator==(const SandboxRecord&, const SandboxRecord&) = default;
+};
+
+/// Everything that decides what is loaded. A change here reads the input again; a change elsewhere never does.
+/// Empty text and unset optionals mean "the job's own" or "tell from the input".
+struct InputSettings {
+    JobKind job = JobKind::Taxi;
+    /// Files, folders, "-", "demo:NAME" or stream URLs. None: the records of the sandbox.
+    std::vector<std::string> inputs;
+    std::vector<SandboxRecord> sandbox;
+    /// Set while the input is still open, as the sandbox and a live capture are: where its clock stands.
+    std::optional<ArrivalTime> clock;
+
+    std::string encoding;
+    std::string delimiter;
+    DecimalMark decimalMark = DecimalMark::Auto;
+    std::map<std::string, std::string> columns; ///< Meaning to field.
+
+    std::string timeField;
+    TimeUnit timeUnit = TimeUnit::Auto;
+    std::string timeFormat;
+    DateOrder dateOrder = DateOrder::Auto;
+    TimeZone timeZone;
+    std::string from;  ///< A time, "start" or "end".
+    std::string until; ///< A time or "end".
+
+    std::string arrivalField;
+    std::string shardField;
+    std::string partitionKey; ///< Empty for random.
+
+    std::vector<std::string> keyFields;
+    std::vector<Aggregate> aggregates;
+    std::vector<std::string> where; ///< Conditions that must all hold.
+
+    friend bool operator==(const InputSettings&, const InputSettings&) = default;
+};
+
+/// Everything that turns loaded records into arrivals.
+struct ReplaySettings {
+    std::optional<unsigned> shards;
+    Partitioner partitioner = Partitioner::Kinesis;
+    Order order = Order::Time;
+    std::optional<Delay> delay;
+    std::vector<Fault> faults;
+    std::uint64_t seed = 1;
+    TimeDomain timeDomain = TimeDomain::Event;
+
+    friend bool operator==(const ReplaySettings&, const ReplaySettings&) = default;
+};
+
+/// Everything that turns arrivals into watermarks.
+struct WatermarkSettings {
+    std::optional<unsigned> readers;
+    WatermarksAt at = WatermarksAt::Source;
+    std::optional<Duration> outOfOrderness; ///< See Scenario::outOfOrderness().
+    Duration interval = 200ms;              ///< 0: a tick after every record.
+    std::optional<Duration> idleness;
+    std::optional<Duration> maxDrift;
+    FlinkVersion flink = FlinkVersion::V21;
+    bool drain = true;
+
+    friend bool operator==(const WatermarkSettings&, const WatermarkSettings&) = default;
+};
+
+struct OperatorSettings {
+    std::optional<WindowSpec> window; ///< See Scenario::window().
+    Duration offset = 0ms;
+    Duration allowedLateness = 0ms;
+    unsigned minTrips = 2;
+
+    friend bool operator==(const OperatorSettings&, const OperatorSettings&) = default;
+};
+
+struct Breakpoint {
+    enum class Kind { WindowFires, RecordLate, ShardIdle, ShardReturns, WatermarkStalls, KeyAppears };
+
+    Kind kind = Kind::WindowFires;
+    bool enabled = true;
+    std::optional<ShardId> shard; ///< Unset: any.
+    Duration stall = 0ms;
+    std::string key;
+
+    friend bool operator==(const Breakpoint&, const Breakpoint&) = default;
+};
+
+struct Bookmark {
+    Cursor cursor;
+    std::string label;
+
+    friend bool operator==(const Bookmark&, const Bookmark&) = default;
+};
+
+/// What a scenario remembers besides the run. None of it changes a result.
+struct Annotations {
+    std::optional<Cursor> cursor;
+    std::vector<Breakpoint> breakpoints;
+    std::vector<Bookmark> bookmarks;
+    /// Each input file's size when the scenario was saved, to notice data that has changed since.
+    std::map<std::string, std::uint64_t> inputSizes;
+
+    friend bool operator==(const Annotations&, const Annotations&) = default;
+};
+
+/// A run is a pure function of its input and this.
+struct Scenario {
+    InputSettings input;
+    ReplaySettings replay;
+    WatermarkSettings watermarks;
+    OperatorSettings operators;
+    std::string zonesFile;
+    std::string monitorsFile;
+    unsigned threads = 0; ///< 0: all cores. Belongs to the machine, so it is not saved.
+    Annotations annotations;
+
+    /// As set, or else the job's.
+    [[nodiscard]] Duration outOfOrderness() const;
+    [[nodiscard]] WindowSpec window() const;
+    [[nodiscard]] std::vector<Aggregate> aggregates() const;
+
+    friend bool operator==(const Scenario&, const Scenario&) = default;
+};
+
+} // namespace tidemark

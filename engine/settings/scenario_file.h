@@ -1,0 +1,28 @@
+#pragma once
+
+#include "engine/settings/scenario.h"
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tidemark {
+
+inline constexpr std::string_view scenarioSuffix = ".tidemark.json";
+
+/// Whether an input names a file or folder, and not standard input, a demo or a stream.
+[[nodiscard]] bool isPathInput(std::string_view input);
+
+/// Paths in the text are relative to `folder`. Throws Error.
+[[nodiscard]] Scenario parseScenario(std::string_view text, const std::filesystem::path& folder);
+[[nodiscard]] std::string formatScenario(const Scenario& scenario, const std::filesystem::path& folder);
+
+[[nodiscard]] Scenario loadScenario(const std::filesystem::path& path);
+/// Also notes the size of each input file.
+void saveScenario(Scenario scenario, const std::filesystem::path& path);
+
+/// A sentence for each input that has moved or changed since the scenario was saved.
+[[nodiscard]] std::vector<std::string> changedInputs(const Scenario& scenario);
+
+} // namespace tidemark

@@ -1,0 +1,113 @@
+#include "engine/settings/settings.h"
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/settings/job_presets.h"
+#include "engine/settings/spelling.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+std::string shellWord(std::string_view text) {
+    const auto isPlain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 ||
+               std::string_view("_-.,:/=%+").find(static_cast<char>(letter)) != std::string_view::npos;
+    };
+    if (!text.empty() && std::ranges::all_of(text, isPlain)) {
+        return std::string(text);
+    }
+    std::string word = "'";
+    for (const char letter : text) {
+        word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    }
+    return word + "'";
+}
+
+void validateWindow(const Scenario& scenario) {
+    const WindowSpec window = scenario.window();
+    const Duration offset = scenario.operators.offset;
+    if (window.kind == WindowSpec::Kind::Session || window.kind == WindowSpec::Kind::None) {
+        if (offset != 0ms) {
+            throw UsageError("--offset applies to tumbling and sliding windows, not to {}.", formatWindow(window));
+        }
+    } else if (std::chrono::abs(offset) >= window.slide) {
+        throw UsageError("--offset {} must be shorter than the {} between window starts, as in Flink.",
+                         formatDuration(offset), formatDuration(window.slide));
+    }
+}
+
+} // namespace
+
+bool Setting::appliesTo(JobKind job) const {
+    return jobs.empty() || std::ranges::find(jobs, job) != jobs.end();
+}
+
+const Setting& settingNamed(std::string_view name) {
+    const auto found = std::ranges::find(allSettings(), name, &Setting::name);
+    if (found == allSettings().end()) {
+        throw UsageError("There is no setting \"{}\".", name);
+    }
+    return *found;
+}
+
+void applyChange(Scenario& scenario, const SettingChange& change) {
+    const Setting& setting = settingNamed(change.name);
+    try {
+        setting.set(scenario, change.value);
+    } catch (const UsageError& error) {
+        throw UsageError("--{}: {}", setting.name, error.what());
+    }
+}
+
+Scenario withChanges(Scenario scenario, std::span<const SettingChange> changes) {
+    for (const SettingChange& change : changes) {
+        applyChange(scenario, change);
+    }
+    return scenario;
+}
+
+void validate(const Scenario& scenario) {
+    const InputSettings& input = scenario.input;
+    for (const Setting& setting : allSettings()) {
+        if (!setting.appliesTo(input.job) && !setting.get(scenario).empty()) {
+            throw UsageError("--{} does not apply to the {} job.", setting.name, presetOf(input.job).name);
+        }
+    }
+    validateWindow(scenario);
+    if (!input.shardField.empty() && !input.partitionKey.empty()) {
+        throw UsageError("--shard-field and --partition-key both choose a record's shard. Give one of them.");
+    }
+    if (!input.arrivalField.empty() && scenario.replay.order == Order::File) {
+        throw UsageError("--arrival and --order file both set the order of arrival. Give one of them.");
+    }
+    if (scenario.watermarks.maxDrift && scenario.watermarks.at == WatermarksAt::Reader) {
+        throw UsageError("--max-drift needs --watermarks-at source: Flink aligns only watermarks made in the source.");
+    }
+    for (const auto& [name, text] : {std::pair{"from", input.from}, std::pair{"until", input.until}}) {
+        if (!text.empty() && text != "end" && text != "start" && !input.timeZone.parse(text)) {
+            throw UsageError("--{}: \"{}\" is not a time. Write 2010-01-02T01:00:00 or epoch milliseconds.", name,
+                             text);
+        }
+    }
+}
+
+std::string asOptions(std::span<const SettingChange> changes) {
+    std::string text;
+    for (const auto& [name, value] : changes) {
+        const Setting& setting = settingNamed(name);
+        if (setting.kind == Setting::Kind::Switch) {
+            text += fmt::format(" --{}{}", value == "off" ? "no-" : "", name);
+        } else if (value.empty()) {
+            text += fmt::format(" --{} ''", name);
+        } else {
+            for (const std::string& line : split(value, '\n')) {
+                text += fmt::format(" --{} {}", name, shellWord(line));
+            }
+        }
+    }
+    return std::string(trimmed(text));
+}
+
+} // namespace tidemark

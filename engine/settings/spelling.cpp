@@ -1,0 +1,111 @@
+#include "engine/settings/spelling.h"
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+namespace tidemark {
+namespace {
+
+constexpr std::array<std::string_view, 4> windowKindNames{"tumbling", "sliding", "session", "none"};
+constexpr std::array<std::string_view, 5> aggregateNames{"count", "sum", "avg", "min", "max"};
+constexpr std::array<std::string_view, 3> delayShapeNames{"gaussian", "uniform", "lognormal"};
+
+std::pair<std::string_view, std::string_view> cutAt(std::string_view text, char separator) {
+    const std::size_t at = text.find(separator);
+    return {trimmed(text.substr(0, at)), at == std::string_view::npos ? "" : trimmed(text.substr(at + 1))};
+}
+
+} // namespace
+
+std::size_t parseChoice(std::string_view text, std::span<const std::string_view> names) {
+    const auto found = std::ranges::find(names, text);
+    if (found == names.end()) {
+        throw UsageError("\"{}\" is not one of {}.", text, listInWords({names.begin(), names.end()}, "or"));
+    }
+    return static_cast<std::size_t>(found - names.begin());
+}
+
+std::uint64_t parseWholeNumber(std::string_view text, std::uint64_t least, std::uint64_t most) {
+    std::uint64_t number = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    if (error != std::errc() || end != text.end() || number < least || number > most) {
+        throw UsageError("\"{}\" is not a whole number from {} to {}.", text, least, formatCount(most));
+    }
+    return number;
+}
+
+Duration parseDurationAtLeast(std::string_view text, Duration least) {
+    const std::optional<Duration> span = parseDuration(text);
+    if (!span) {
+        throw UsageError("\"{}\" is not a duration. Write a number and a unit, such as 250ms, 3s, 2m, 1h or 1d.", text);
+    }
+    if (*span < least) {
+        throw UsageError("\"{}\" is too short: it must be at least {}.", text, formatDuration(least));
+    }
+    return *span;
+}
+
+WindowSpec parseWindow(std::string_view text) {
+    using enum WindowSpec::Kind;
+    const auto [name, spans] = cutAt(text, ':');
+    const auto [size, slide] = cutAt(spans, '/');
+    WindowSpec window{static_cast<WindowSpec::Kind>(parseChoice(name, windowKindNames))};
+    if (size.empty() != (window.kind == None) || slide.empty() == (window.kind == Sliding)) {
+        throw UsageError("\"{}\" is not a window. Write tumbling:1h, sliding:5m/1m, session:30s or none.", text);
+    }
+    if (window.kind != None) {
+        window.size = parseDurationAtLeast(size, 1ms);
+        window.slide = slide.empty() ? window.size : parseDurationAtLeast(slide, 1ms);
+    }
+    if (const std::int64_t each = (window.size + window.slide - 1ms) / window.slide; each > maxWindowsPerRecord) {
+        throw UsageError("\"{}\" puts each record in {} windows; the limit is {}. Use a longer slide.", text,
+                         formatCount(each), formatCount(maxWindowsPerRecord));
+    }
+    return window;
+}
+
+std::string formatWindow(const WindowSpec& window) {
+    std::string text(windowKindNames.at(static_cast<std::size_t>(window.kind)));
+    if (window.kind != WindowSpec::Kind::None) {
+        text += ":" + formatDuration(window.size);
+    }
+    if (window.kind == WindowSpec::Kind::Sliding) {
+        text += "/" + formatDuration(window.slide);
+    }
+    return text;
+}
+
+Aggregate parseAggregate(std::string_view text) {
+    const auto [name, field] = cutAt(text, ':');
+    const auto function = static_cast<Aggregate::Function>(parseChoice(name, aggregateNames));
+    if (field.empty() != (function == Aggregate::Function::Count)) {
+        throw UsageError("\"{}\" is not an aggregate. Write count, sum:FIELD, avg:FIELD, min:FIELD or max:FIELD.",
+                         text);
+    }
+    return {function, std::string(field)};
+}
+
+std::string formatAggregate(const Aggregate& aggregate) {
+    const std::string name(aggregateNames.at(static_cast<std::size_t>(aggregate.function)));
+    return aggregate.field.empty() ? name : name + ":" + aggregate.field;
+}
+
+std::string Aggregate::columnName() const {
+    const std::string name(aggregateNames.at(static_cast<std::size_t>(function)));
+    return field.empty() ? name : name + "_" + field;
+}
+
+Delay parseDelay(std::string_view text) {
+    const auto [name, scale] = cutAt(text, ':');
+    return {static_cast<Delay::Shape>(parseChoice(name, delayShapeNames)), parseDurationAtLeast(scale, 0ms)};
+}
+
+std::string formatDelay(const Delay& delay) {
+    return fmt::format("{}:{}", delayShapeNames.at(static_cast<std::size_t>(delay.shape)), formatDuration(delay.scale));
+}
+
+} // namespace tidemark

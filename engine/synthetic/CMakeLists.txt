@@ -1,0 +1,1 @@
+tidemark_engine_library(synthetic PUBLIC tidemark_ingest)

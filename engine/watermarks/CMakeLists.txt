@@ -1,0 +1,1 @@
+tidemark_engine_library(watermarks PUBLIC tidemark_replay)

@@ -1,0 +1,145 @@
+#pragma once
+
+#include "engine/replay/arrivals.h"
+#include "engine/settings/scenario.h"
+#include "engine/watermarks/valve.h"
+
+#include <optional>
+#include <vector>
+
+namespace tidemark {
+
+/// Who reads what, and by which rules.
+struct SourceRules {
+    struct Reader {
+        unsigned input = 0;
+        unsigned index = 0; ///< Within that input.
+        std::vector<ShardId> shards;
+    };
+
+    SourceRules(const std::vector<Shard>& shards, const WatermarkSettings& watermarks, Duration delay);
+
+    std::vector<Reader> readers;    ///< Of all inputs, the first input's first.
+    std::vector<unsigned> readerOf; ///< By shard.
+    std::vector<bool> startsLate;   ///< By shard.
+    unsigned inputs = 1;
+    Duration outOfOrderness;
+    WatermarkSettings settings;
+};
+
+enum class ShardStatus : std::uint8_t { Waiting, Active, Idle, Paused, Finished };
+
+struct ShardState {
+    std::uint32_t records = 0; ///< Read so far: its offset.
+    Position newestAt = 0;     ///< The arrival that brought the newest event time.
+    EventTime newest = EventTime::min();
+    Watermark watermark;
+    ShardStatus status = ShardStatus::Active;
+
+    friend bool operator==(const ShardState&, const ShardState&) = default;
+};
+
+struct ReaderState {
+    Watermark watermark; ///< The last that it sent.
+    bool idle = false;
+
+    friend bool operator==(const ReaderState&, const ReaderState&) = default;
+};
+
+/// Everything upstream of the operators, as in Flink: a generator for each shard, idleness, each reader's minimum, and
+/// the valve that combines the readers. It is blind to keys. A copy is a checkpoint.
+class SourceState {
+public:
+    /// A shard went idle or came back in the last tick.
+    struct StatusChange {
+        ShardId shard;
+        bool idle;
+    };
+
+    /// `rules` must outlive this and its copies.
+    explicit SourceState(const SourceRules& rules);
+
+    void read(ShardId shard, EventTime time, Position position) {
+        ShardState& state = shards_[shard];
+        ++state.records;
+        if (time > state.newest) {
+            state.newest = time;
+            state.newestAt = position;
+        }
+        Generator& generator = generators_[generatorOf(shard)];
+        generator.newest = std::max(generator.newest, time);
+        if (!generator.heard) {
+            generator.heard = true;
+            heard_.push_back(generatorOf(shard));
+        }
+    }
+
+    /// The periodic timer goes off in each reader in turn.
+    void tick(ArrivalTime now);
+    void apply(const ShardEvent& event);
+
+    /// The earliest time at which a tick could change anything; nothing if none can.
+    [[nodiscard]] std::optional<ArrivalTime> nextBusyTick() const;
+
+    [[nodiscard]] const std::vector<ShardState>& shards() const { return shards_; }
+    [[nodiscard]] const std::vector<ReaderState>& readers() const { return readers_; }
+    [[nodiscard]] const std::vector<StatusChange>& statusChanges() const { return statusChanges_; }
+    /// The combined watermark, which the operators see.
+    [[nodiscard]] Watermark watermark() const { return combined_.watermark(); }
+    [[nodiscard]] bool isIdle() const { return combined_.isIdle(); }
+    /// The watermark of one of a join's inputs.
+    [[nodiscard]] Watermark watermarkOfInput(unsigned input) const { return valves_[input].watermark(); }
+
+    /// The shards that keep the combined watermark from covering `time`, slowest first.
+    [[nodiscard]] std::vector<ShardId> shardsHolding(EventTime time) const;
+    /// The readers without shards that do.
+    [[nodiscard]] std::vector<unsigned> spareReadersHolding(EventTime time) const;
+
+private:
+    /// A watermark generator with its idleness timer. There is one for each shard, or for each reader, and one for each
+    /// reader without shards.
+    struct Generator {
+        EventTime newest = EventTime::min();
+        Watermark watermark;
+        std::optional<ArrivalTime> quietSince;
+        std::optional<ArrivalTime> pausedSince;
+        unsigned reader = 0;
+        bool open = true;
+        bool idle = false;
+        bool heard = false; ///< A record has come since the last tick.
+    };
+
+    [[nodiscard]] unsigned generatorOf(ShardId shard) const {
+        return rules_->settings.at == WatermarksAt::Source ? shard : readerGenerator(rules_->readerOf[shard]);
+    }
+    [[nodiscard]] unsigned readerGenerator(unsigned reader) const {
+        return static_cast<unsigned>(shards_.size()) + reader;
+    }
+
+    void startIdlenessTimers(ArrivalTime now);
+    void expireIdlenessTimers(ArrivalTime now);
+    void publish(unsigned generator);
+    void markChanged(unsigned reader);
+    void updateReader(unsigned reader);
+    void sendWatermark(unsigned reader, Watermark watermark);
+    void sendStatus(unsigned reader, bool idle);
+    void forward(unsigned input);
+    void finish(ShardId shard);
+
+    const SourceRules* rules_;
+    std::vector<ShardState> shards_;
+    std::vector<Generator> generators_;
+    std::vector<ReaderState> readers_;
+    std::vector<Valve> valves_; ///< One for each input.
+    InputMinimum combined_;
+
+    // A tick visits only what can have changed.
+    std::vector<unsigned> heard_;
+    std::vector<unsigned> untimed_; ///< Generators whose idleness timer starts at the next quiet tick.
+    std::vector<unsigned> changedReaders_;
+    std::vector<std::uint8_t> readerChanged_;
+    ArrivalTime earliestExpiry_ = ArrivalTime::max();
+    std::vector<StatusChange> statusChanges_;
+};
+
+} // namespace tidemark

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "engine/events/time.h"
+
+#include <vector>
+
+namespace tidemark {
+
+/// Combines the watermarks and statuses of an input's readers, as Flink's StatusWatermarkValve does.
+class Valve {
+public:
+    explicit Valve(unsigned channels);
+
+    void receiveWatermark(unsigned channel, Watermark watermark);
+    void receiveStatus(unsigned channel, bool idle);
+
+    [[nodiscard]] Watermark watermark() const { return watermark_; }
+    [[nodiscard]] bool isIdle() const { return activeCount_ == 0; }
+    /// Whether a channel takes part in the minimum: it is active and has caught up with the output.
+    [[nodiscard]] bool isAligned(unsigned channel) const { return channels_[channel].aligned; }
+
+private:
+    struct Channel {
+        Watermark watermark;
+        bool idle = false;
+        bool aligned = true;
+    };
+
+    void setAligned(unsigned channel, bool aligned);
+    void raiseToMinimum();
+
+    std::vector<Channel> channels_;
+    /// A tournament over the channels: node i holds the lesser of nodes 2i and 2i + 1, and the channels are the leaves.
+    std::vector<Watermark> minima_;
+    unsigned activeCount_;
+    unsigned alignedCount_;
+    Watermark watermark_;
+};
+
+/// The watermark of an operator with several inputs: the least of those that are not idle. It never falls.
+class InputMinimum {
+public:
+    void update(const std::vector<Valve>& inputs);
+
+    [[nodiscard]] Watermark watermark() const { return watermark_; }
+    [[nodiscard]] bool isIdle() const { return idle_; }
+
+private:
+    Watermark watermark_;
+    bool idle_ = false;
+};
+
+} // namespace tidemark

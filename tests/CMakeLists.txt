@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
+find_program(PYTEST pytest-3 REQUIRED)
+
+# Real public files, which cannot be kept in the repository. Tests that read them are skipped where they are absent.
+set(TIDEMARK_SAMPLES ${PROJECT_SOURCE_DIR}/../shared/samples CACHE PATH "Folder of real sample files")
+set(test_environment
+  TIDEMARK=$<TARGET_FILE:tidemark> TIDEMARK_SOURCE=${PROJECT_SOURCE_DIR} TIDEMARK_SAMPLES=${TIDEMARK_SAMPLES}
+  RC_PARAMS=seed=1 PYTHONDONTWRITEBYTECODE=1)
+
+add_subdirectory(engine)
+add_subdirectory(ui)
+
+# Each Python file drives the executable as a user would. Its folder is its label: ./dev test runs those under
+# services/ (servers) and flink/ (real Flink and DuckDB) only when asked to.
+foreach(label cli services flink)
+  file(GLOB files CONFIGURE_DEPENDS ${label}/test_*.py)
+  foreach(file IN LISTS files)
+    cmake_path(GET file STEM name)
+    string(REGEX REPLACE "^test_" "${label}." name ${name})
+    add_test(NAME ${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider --rootdir ${CMAKE_CURRENT_SOURCE_DIR} ${file})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" LABELS ${label}
+      SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
+  endforeach()
+endforeach()

@@ -1,0 +1,65 @@
+"""Fixtures for tests that drive the executable. CTest sets TIDEMARK and TIDEMARK_SAMPLES."""
+import csv
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+TIDEMARK = os.environ.get("TIDEMARK", str(ROOT / "build/bin/tidemark"))
+
+
+def tidemark(*arguments, status=0, **options):
+    """Runs the executable and checks its exit status."""
+    done = subprocess.run([TIDEMARK, *map(str, arguments)], capture_output=True, text=True, timeout=300, **options)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def read_rows(path):
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def require(present, what):
+    """Skips a test that needs something absent, except in CI, which must have it."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+class Results:
+    """The folder that one `tidemark run` wrote."""
+
+    def __init__(self, folder, done):
+        self.folder = folder
+        self.stderr = done.stderr
+        self.summary = json.loads((folder / "summary.json").read_text())
+        assert self.summary["read"] == sum(self.summary[part] for part in ("rejected", "filtered", "late", "counted"))
+
+    def rows(self, output):
+        return read_rows(self.folder / f"{output}.csv")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    """Keeps what Tidemark remembers away from the user's own."""
+    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home" / name))
+
+
+@pytest.fixture
+def run(tmp_path_factory):
+    """run(JOB, INPUT, OPTION...) gives the Results."""
+    def start(*arguments, **options):
+        folder = tmp_path_factory.mktemp("out")
+        return Results(folder, tidemark("run", *arguments, "--out", folder, **options))
+    return start
+
+
+@pytest.fixture(scope="session")
+def samples():
+    folder = Path(os.environ.get("TIDEMARK_SAMPLES", ROOT.parent / "shared/samples"))
+    require(folder.is_dir(), "the sample files")
+    return folder
