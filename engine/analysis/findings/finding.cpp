@@ -1,0 +1,33 @@
+#include "engine/analysis/finding.h"
+
+#include <nlohmann/json.hpp>
+
+namespace tidemark {
+
+std::string_view nameOf(Finding::Severity severity) {
+    return severity == Finding::Severity::Warning ? "warning" : "info";
+}
+
+nlohmann::ordered_json toJson(const Finding& finding, const Run& run) {
+    nlohmann::ordered_json json{{"code", finding.code},
+                                {"severity", nameOf(finding.severity)},
+                                {"message", finding.message},
+                                {"evidence", finding.evidence},
+                                {"fix", finding.fix},
+                                {"changes", nlohmann::ordered_json::object()},
+                                {"shards", finding.shards},
+                                {"record", nullptr},
+                                {"at", nullptr}};
+    for (const auto& [name, value] : finding.changes) {
+        json["changes"][name] = value;
+    }
+    if (finding.arrival) {
+        json["record"] = run.recordAt(*finding.arrival);
+    }
+    if (finding.moment) {
+        json["at"] = finding.moment->time.ms;
+    }
+    return json;
+}
+
+} // namespace tidemark
