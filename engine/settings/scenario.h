@@ -151,6 +151,7 @@ struct Annotations {
     std::optional<Cursor> cursor;
     std::vector<Breakpoint> breakpoints;
     std::vector<Bookmark> bookmarks;
+    std::string lesson; ///< The name of the built-in lesson whose text goes with this scenario, if any.
     /// Each input file's size when the scenario was saved, to notice data that has changed since.
     std::map<std::string, std::uint64_t> inputSizes;
 

@@ -78,6 +78,9 @@ std::string optionText(const Json& value) {
 }
 
 void writeAnnotations(const Annotations& annotations, Json& json) {
+    if (!annotations.lesson.empty()) {
+        json["lesson"] = annotations.lesson;
+    }
     if (annotations.cursor) {
         json["cursor"] = cursorJson(*annotations.cursor);
     }
@@ -105,6 +108,7 @@ ShardId shardFrom(const Json& number) {
 }
 
 void readAnnotations(const Json& json, Annotations& annotations) {
+    annotations.lesson = json.value("lesson", "");
     if (json.contains("cursor")) {
         annotations.cursor = cursorFrom(json["cursor"]);
     }

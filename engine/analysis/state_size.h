@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/base/progress.h"
+#include "engine/jobs/run.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace tidemark {
+
+/// How much the operators hold over a run, in entries: one for each key in each window that is not yet removed, or for
+/// each record or ride that waits in a job without windows.
+struct StateSize {
+    /// One stretch of arrival time.
+    struct Sample {
+        ArrivalTime time;       ///< Its end.
+        std::uint64_t most = 0; ///< The most entries at any moment in it.
+        std::uint64_t last = 0; ///< The entries at its end.
+    };
+
+    /// About a thousand at most, in order. They are spread evenly over the arrivals, so outlying times cost none.
+    std::vector<Sample> samples;
+    std::uint64_t peak = 0;
+    Cursor peakAt;               ///< When the peak is first reached.
+    std::uint64_t beforeEnd = 0; ///< What is held when the input has ended, before the drain.
+};
+
+/// Visits every result row once.
+[[nodiscard]] StateSize stateSizeOf(const Run& run, Progress& progress);
+
+} // namespace tidemark

@@ -1,0 +1,63 @@
+#pragma once
+
+// Moving through a finished run. Everything here only searches the run's logs, so the window may call it as it draws.
+
+#include "engine/jobs/run.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+/// What one step moves by. A firing is a window's, or in a job without windows the emission of a result.
+enum class Step { Record, Tick, Advance, Firing, LateRecord };
+
+/// The first such moment after a cursor, and the last one before it; nothing if there is none.
+[[nodiscard]] std::optional<Cursor> stepForward(const Run& run, Cursor from, Step step);
+[[nodiscard]] std::optional<Cursor> stepBack(const Run& run, Cursor from, Step step);
+
+/// One sentence on what happened at a cursor or, if nothing did, on what the run is waiting for. It may quote a key.
+[[nodiscard]] std::string describeMoment(const Run& run, Cursor cursor);
+
+/// A stretch of arrival time in which the combined watermark stands still.
+struct Stall {
+    Cursor begin; ///< The advance before it, or the start of the run.
+    Cursor end;   ///< The advance after it, or the end of the run.
+    Watermark watermark;
+
+    [[nodiscard]] Duration length() const { return end.time - begin.time; }
+};
+
+/// The stalls worth marking, in order: records kept arriving, and the watermark stood still for far longer than it
+/// usually does in this run. It visits every advance, so call it once for a run.
+[[nodiscard]] std::vector<Stall> stallsOf(const Run& run);
+
+/// A run's enabled breakpoints, made ready to be tested on every frame.
+class BreakpointWatch {
+public:
+    struct Hit {
+        Cursor moment;
+        Breakpoint breakpoint;
+    };
+
+    /// `run` must outlive this.
+    BreakpointWatch(const Run& run, const std::vector<Breakpoint>& breakpoints);
+
+    /// The first hit in (from, to]. It costs at most a glance at each record and advance in between.
+    [[nodiscard]] std::optional<Hit> firstHit(Cursor from, Cursor to) const;
+
+private:
+    struct Armed {
+        Breakpoint breakpoint;
+        KeyId key = noKey;
+    };
+
+    const Run* run_;
+    std::vector<Armed> armed_;
+};
+
+/// "A window fires", "The watermark stalls for 5 min"
+[[nodiscard]] std::string describeBreakpoint(const Run& run, const Breakpoint& breakpoint);
+
+} // namespace tidemark
