@@ -1,6 +1,7 @@
 #include "app/commands/command.h"
 
 #include "engine/base/error.h"
+#include "engine/base/secret.h"
 
 #include <CLI/CLI.hpp>
 
@@ -93,7 +94,7 @@ int runSubcommand(int argc, char** argv) {
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
-        return reportFailure(fmt::format("{}. See --help.", error.what()), 2);
+        return reportFailure(fmt::format("{}. See --help.", withoutPassword(error.what())), 2);
     } catch (const UsageError& error) {
         return reportFailure(error.what(), 2);
     } catch (const std::bad_alloc&) {

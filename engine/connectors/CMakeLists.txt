@@ -1,1 +1,8 @@
-tidemark_engine_library(connectors PUBLIC tidemark_analysis)
+tidemark_engine_library(connectors PUBLIC tidemark_analysis PRIVATE
+  absl::flat_hash_map
+  absl::strings
+  CURL::libcurl
+  nlohmann_json::nlohmann_json
+  OpenSSL::Crypto
+  PkgConfig::mariadb
+  PkgConfig::xxhash)

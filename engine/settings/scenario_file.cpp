@@ -2,6 +2,7 @@
 
 #include "engine/base/atomic_file.h"
 #include "engine/base/error.h"
+#include "engine/base/secret.h"
 #include "engine/base/text.h"
 #include "engine/settings/job_presets.h"
 #include "engine/settings/settings.h"
@@ -25,7 +26,7 @@ constexpr std::array<std::string_view, 6> breakpointNames{"window-fires",  "reco
 /// Both ends are resolved first, since ".." after a symbolic link leads elsewhere than it seems to.
 std::string storedPath(const std::string& input, const fs::path& folder) {
     if (!isPathInput(input)) {
-        return input;
+        return withoutPassword(input);
     }
     const fs::path path = fs::absolute(input);
     const std::string relative = (fs::relative(path.parent_path(), folder) / path.filename()).lexically_normal();

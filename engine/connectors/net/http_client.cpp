@@ -1,0 +1,172 @@
+#include "engine/connectors/net/http_client.h"
+
+#include "engine/connectors/net/retry.h"
+
+#include <curl/curl.h>
+
+#include <array>
+
+namespace tidemark {
+namespace {
+
+constexpr long connectSeconds = 10;
+constexpr long stallSeconds = 120;
+constexpr int cancelPollMillis = 20;
+constexpr std::size_t largestReplyBytes = std::size_t{256} << 20U;
+
+std::size_t appendReply(char* bytes, std::size_t, std::size_t size, void* reply) {
+    auto& body = *static_cast<std::string*>(reply);
+    if (body.size() + size > largestReplyBytes) {
+        return 0;
+    }
+    body.append(bytes, size);
+    return size;
+}
+
+bool mayPass(CURLcode code) {
+    switch (code) {
+    case CURLE_COULDNT_CONNECT:
+    case CURLE_COULDNT_RESOLVE_HOST:
+    case CURLE_GOT_NOTHING:
+    case CURLE_HTTP2:
+    case CURLE_HTTP2_STREAM:
+    case CURLE_OPERATION_TIMEDOUT:
+    case CURLE_PARTIAL_FILE:
+    case CURLE_RECV_ERROR:
+    case CURLE_SEND_ERROR:
+    case CURLE_SSL_CONNECT_ERROR:
+        return true;
+    default:
+        return false;
+    }
+}
+
+} // namespace
+
+struct HttpClient::Connection {
+    std::string server;
+    HttpOptions options;
+    std::array<char, CURL_ERROR_SIZE> failure{};
+    // The multi interface, unlike curl_easy_perform, hands control back often enough for Cancel to feel instant.
+    std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi{curl_multi_init(), curl_multi_cleanup};
+    std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy{curl_easy_init(), curl_easy_cleanup};
+
+    template <class Value>
+    void set(CURLoption option, Value value) {
+        if (const CURLcode code = curl_easy_setopt(easy.get(), option, value); code != CURLE_OK) {
+            throw Error("libcurl cannot make this request: {}.", curl_easy_strerror(code));
+        }
+    }
+
+    void authenticate() {
+        if (const auto& signing = options.signing) {
+            set(CURLOPT_AWS_SIGV4, fmt::format("aws:amz:{}:{}", signing->region, signing->service).c_str());
+            set(CURLOPT_USERNAME, signing->credentials.accessKeyId.c_str());
+            set(CURLOPT_PASSWORD, signing->credentials.secretAccessKey.reveal().c_str());
+        } else if (!options.user.empty()) {
+            set(CURLOPT_USERNAME, options.user.c_str());
+            set(CURLOPT_PASSWORD, options.password.reveal().c_str());
+        }
+    }
+
+    CURLcode transfer(const Progress& progress) {
+        failure.front() = '\0';
+        curl_multi_add_handle(multi.get(), easy.get());
+        int running = 1;
+        while (curl_multi_perform(multi.get(), &running) == CURLM_OK && running > 0 && !progress.isCancelled()) {
+            curl_multi_poll(multi.get(), nullptr, 0, cancelPollMillis, nullptr);
+        }
+        int queued = 0;
+        const CURLMsg* message = curl_multi_info_read(multi.get(), &queued);
+        const CURLcode code = message == nullptr ? CURLE_ABORTED_BY_CALLBACK : message->data.result;
+        curl_multi_remove_handle(multi.get(), easy.get());
+        return code;
+    }
+
+    [[noreturn]] void fail(CURLcode code) const {
+        const std::string_view cause = failure.front() == '\0' ? curl_easy_strerror(code) : failure.data();
+        if (mayPass(code)) {
+            throw TransientError("No answer from {}: {}.", server, cause);
+        }
+        if (code == CURLE_PEER_FAILED_VERIFICATION) {
+            throw Error("The certificate of {} is not trusted ({}). If a private authority signed it, give that "
+                        "authority's certificate as the CA file.",
+                        server, cause);
+        }
+        throw Error("Cannot talk to {}: {}.", server, cause);
+    }
+};
+
+HttpClient::HttpClient(const Url& server, HttpOptions options) {
+    if (server.scheme != "http" && server.scheme != "https") {
+        throw UsageError("{} must begin with http:// or https://.", server.location());
+    }
+    [[maybe_unused]] static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
+    connection_ = std::make_unique<Connection>();
+    Connection& connection = *connection_;
+    connection.server = server.location();
+    connection.options = std::move(options);
+    connection.set(CURLOPT_ERRORBUFFER, connection.failure.data());
+    connection.set(CURLOPT_WRITEFUNCTION, appendReply);
+    connection.set(CURLOPT_USERAGENT, "tidemark");
+    connection.set(CURLOPT_NOSIGNAL, 1L);
+    connection.set(CURLOPT_TCP_KEEPALIVE, 1L);
+    connection.set(CURLOPT_CONNECTTIMEOUT, connectSeconds);
+    connection.set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+    connection.set(CURLOPT_LOW_SPEED_TIME, stallSeconds);
+    // An empty "Expect:" header would do, but libcurl 7.88 would sign it without sending it.
+    connection.set(CURLOPT_EXPECT_100_TIMEOUT_MS, 1L);
+    if (server.isLoopback()) {
+        connection.set(CURLOPT_PROXY, "");
+    }
+    if (!connection.options.caFile.empty()) {
+        connection.set(CURLOPT_CAINFO, connection.options.caFile.c_str());
+        connection.set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+    }
+    connection.authenticate();
+}
+
+HttpClient::HttpClient(HttpClient&&) noexcept = default;
+HttpClient& HttpClient::operator=(HttpClient&&) noexcept = default;
+HttpClient::~HttpClient() = default;
+
+HttpResponse HttpClient::send(const HttpRequest& request, const Progress& progress) {
+    progress.check();
+    Connection& connection = *connection_;
+    std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(nullptr, curl_slist_free_all);
+    const auto addHeader = [&](const std::string& header) {
+        headers.reset(curl_slist_append(headers.release(), header.c_str()));
+    };
+    for (const std::string& header : request.headers) {
+        addHeader(header);
+    }
+    if (const auto& signing = connection.options.signing; signing && !signing->credentials.sessionToken.empty()) {
+        addHeader("X-Amz-Security-Token: " + signing->credentials.sessionToken.reveal());
+    }
+
+    HttpResponse response;
+    connection.set(CURLOPT_URL, (connection.server + request.path).c_str());
+    connection.set(CURLOPT_HTTPHEADER, headers.get());
+    connection.set(CURLOPT_WRITEDATA, &response.body);
+    connection.set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
+    connection.set(CURLOPT_POSTFIELDS, request.body.empty() ? "" : request.body.data());
+    if (request.method == "GET") {
+        connection.set(CURLOPT_HTTPGET, 1L);
+    }
+    connection.set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
+
+    if (const CURLcode code = connection.transfer(progress); code != CURLE_OK) {
+        progress.check();
+        connection.fail(code);
+    }
+    long status = 0;
+    curl_easy_getinfo(connection.easy.get(), CURLINFO_RESPONSE_CODE, &status);
+    response.status = static_cast<int>(status);
+    if (response.status / 100 == 3) {
+        throw Error("{} answers with a redirect (HTTP {}), which is not followed. Give the server's own address.",
+                    connection.server, status);
+    }
+    return response;
+}
+
+} // namespace tidemark

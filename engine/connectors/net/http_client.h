@@ -1,0 +1,65 @@
+#pragma once
+
+#include "engine/base/progress.h"
+#include "engine/connectors/net/aws.h"
+#include "engine/connectors/net/url.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tidemark {
+
+struct AwsSigning {
+    AwsCredentials credentials;
+    std::string region;
+    std::string service; ///< "kinesis", "es"
+};
+
+struct HttpOptions {
+    std::string caFile; ///< Authorities to trust in place of the system's. Certificates are always verified.
+    std::string user;   ///< For basic authentication.
+    Secret password;
+    std::optional<AwsSigning> signing;
+};
+
+struct HttpRequest {
+    std::string method = "GET";
+    /// Appended to the server's URL as it is: "/_bulk?refresh=false". libcurl signs a query as written, so sort and
+    /// encode it, and give each parameter a value.
+    std::string path = "/";
+    std::string_view body;
+    std::vector<std::string> headers; ///< "Name: value"
+};
+
+struct HttpResponse {
+    int status = 0;
+    std::string body;
+
+    [[nodiscard]] bool succeeded() const { return status / 100 == 2; }
+    /// The server, or a gateway before it, asks for patience.
+    [[nodiscard]] bool isBusy() const { return status == 429 || (status >= 502 && status <= 504); }
+};
+
+/// One kept-alive connection to one server, for one thread at a time. It follows no redirect, so credentials go nowhere
+/// else.
+class HttpClient {
+public:
+    /// Connects only when a request is sent. Throws UsageError unless the URL is http or https.
+    HttpClient(const Url& server, HttpOptions options);
+    HttpClient(HttpClient&&) noexcept;
+    HttpClient& operator=(HttpClient&&) noexcept;
+    ~HttpClient();
+
+    /// One try, whatever status it gets. Throws TransientError if the connection fails or stalls, Cancelled, or Error
+    /// for what no second try would mend, such as a certificate or a redirect.
+    [[nodiscard]] HttpResponse send(const HttpRequest& request, const Progress& progress);
+
+private:
+    struct Connection;
+    std::unique_ptr<Connection> connection_;
+};
+
+} // namespace tidemark

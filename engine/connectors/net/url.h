@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/base/secret.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tidemark {
+
+/// SCHEME://[USER[:PASSWORD]@]HOST[:PORT][/PATH][?NAME=VALUE&...], of any scheme.
+struct Url {
+    std::string scheme; ///< In lower case.
+    std::string user;
+    Secret password;
+    std::string host; ///< An IPv6 address keeps its brackets.
+    std::optional<std::uint16_t> port;
+    std::string path; ///< Decoded, with no slash at either end.
+    std::map<std::string, std::string> query;
+
+    /// Throws UsageError, whose message never holds the password.
+    [[nodiscard]] static Url parse(std::string_view text);
+
+    /// "HOST:PORT"
+    [[nodiscard]] std::string authority() const;
+    /// SCHEME://HOST:PORT/PATH, encoded: for requests, and safe in messages.
+    [[nodiscard]] std::string location() const;
+    /// Whether traffic to the host stays on this machine.
+    [[nodiscard]] bool isLoopback() const;
+};
+
+} // namespace tidemark
