@@ -11,6 +11,8 @@
 
 namespace tidemark {
 
+class RideOperator;
+
 /// Every record is accounted for once: read = rejected + filtered + late + counted.
 struct Accounts {
     std::uint64_t read = 0;
@@ -34,6 +36,8 @@ struct Run {
 
     /// A window job's operators. The first decides which records are late; the taxi job's second holds airport trips.
     std::vector<std::shared_ptr<const WindowOperator>> windows;
+    /// The operator of a job without windows; otherwise null.
+    std::shared_ptr<const RideOperator> rides;
 
     std::vector<std::shared_ptr<const Output>> outputs;
     Accounts accounts;

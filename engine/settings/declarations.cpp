@@ -281,6 +281,16 @@ std::vector<Setting> shardSettings() {
             &Scenario::replay, &ReplaySettings::delay,
             [](std::string_view text) { return text == "none" ? std::nullopt : std::optional(parseDelay(text)); },
             [](const std::optional<Delay>& delay) { return formatDelay(*delay); }),
+        listOf({"fault",
+                "Faults",
+                Group::Shards,
+                Kind::Repeated,
+                "KIND:NAME=VALUE,...",
+                "none",
+                "Something that goes wrong: lag, pause, silence, backlog, producer, busy-reader, fast-clock, "
+                "duplicates, late-shard, split or merge.",
+                {"lag:shard=1,by=10m", "pause:shard=1,at=1h,for=2h"}},
+               &Scenario::replay, &ReplaySettings::faults, parseFault, formatFault),
         wholeNumber({"seed", "Seed", Group::Shards, Kind::Count, "N", "1", "Decides every random draw."},
                     &Scenario::replay, &ReplaySettings::seed, 0, std::numeric_limits<unsigned>::max()),
     };

@@ -14,12 +14,12 @@ constexpr std::array<std::string_view, 4> windowKindNames{"tumbling", "sliding",
 constexpr std::array<std::string_view, 5> aggregateNames{"count", "sum", "avg", "min", "max"};
 constexpr std::array<std::string_view, 3> delayShapeNames{"gaussian", "uniform", "lognormal"};
 
+} // namespace
+
 std::pair<std::string_view, std::string_view> cutAt(std::string_view text, char separator) {
     const std::size_t at = text.find(separator);
     return {trimmed(text.substr(0, at)), at == std::string_view::npos ? "" : trimmed(text.substr(at + 1))};
 }
-
-} // namespace
 
 std::size_t parseChoice(std::string_view text, std::span<const std::string_view> names) {
     const auto found = std::ranges::find(names, text);

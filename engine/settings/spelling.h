@@ -10,6 +10,9 @@
 
 namespace tidemark {
 
+/// What stands before and after the first separator, trimmed.
+[[nodiscard]] std::pair<std::string_view, std::string_view> cutAt(std::string_view text, char separator);
+
 /// The index of `text` among `names`.
 [[nodiscard]] std::size_t parseChoice(std::string_view text, std::span<const std::string_view> names);
 [[nodiscard]] std::uint64_t parseWholeNumber(std::string_view text, std::uint64_t least, std::uint64_t most);
