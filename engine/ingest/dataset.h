@@ -14,6 +14,8 @@
 
 namespace tidemark {
 
+class Source;
+
 /// Counts data records from 1, in file order and across files, rejected ones included.
 using RecordNumber = std::uint64_t;
 
@@ -67,6 +69,7 @@ struct Dataset {
     EventTable table;
     std::vector<DatasetInput> inputs;
     std::shared_ptr<const RecordStore> records;
+    std::shared_ptr<const Source> spill; ///< What SpilledTexts reads.
 
     std::uint64_t rejected = 0;
     /// Good records that never arrive: watermark records in a dump, and those outside --from and --until.

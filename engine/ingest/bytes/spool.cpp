@@ -1,0 +1,51 @@
+#include "engine/ingest/bytes/spool.h"
+
+#include "engine/base/error.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace tidemark {
+
+void Spool::append(std::string_view bytes) {
+    constexpr std::size_t keptInMemory = std::size_t{1} << 20U;
+    newest_.append(bytes);
+    if (newest_.size() >= keptInMemory) {
+        flush();
+    }
+}
+
+void Spool::flush() {
+    // Unlike /tmp, /var/tmp is never held in memory.
+    const char* const chosen = std::getenv("TMPDIR");
+    const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/var/tmp";
+    const std::string description = fmt::format("a temporary file in {} (TMPDIR chooses the folder)", folder);
+    if (!file_.isOpen()) {
+        std::string pattern = folder + "/tidemark-XXXXXX";
+        file_ = Descriptor(::mkostemp(pattern.data(), O_CLOEXEC));
+        if (!file_.isOpen()) {
+            throw Error("Cannot create {}: {}.", description, lastSystemError());
+        }
+        ::unlink(pattern.c_str());
+    }
+    file_.write(newest_, description);
+    flushed_ += newest_.size();
+    newest_.clear();
+}
+
+std::string Spool::path() const {
+    return file_.isOpen() && newest_.empty() ? fmt::format("/proc/self/fd/{}", file_.number()) : "";
+}
+
+std::size_t Spool::read(std::uint64_t offset, std::span<char> buffer) const {
+    std::size_t count = offset < flushed_ ? file_.readAt(offset, buffer, name_) : 0;
+    if (count < buffer.size() && offset + count < size()) {
+        count += newest_.copy(&buffer[count], buffer.size() - count, offset + count - flushed_);
+    }
+    return count;
+}
+
+} // namespace tidemark

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "engine/ingest/layout.h"
+#include "engine/ingest/meanings.h"
+#include "engine/settings/scenario.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tidemark {
+
+/// Finds one file's fields by meaning or by name, following --column, and remembers what it was asked.
+class FieldFinder {
+public:
+    struct Use {
+        Meaning meaning;
+        std::string field; ///< Empty if the file lacks it.
+        bool required = false;
+    };
+
+    /// Both must outlive it. Throws UsageError for a --column that names no meaning.
+    FieldFinder(const Layout& layout, const InputSettings& settings);
+
+    [[nodiscard]] const Layout& layout() const { return *layout_; }
+
+    [[nodiscard]] bool has(Meaning meaning) const { return lookUp(meaning).has_value(); }
+    /// The field with a meaning that the job can do without.
+    [[nodiscard]] std::optional<std::string> find(Meaning meaning);
+    /// The field with a meaning that the job needs. If there is none it gives empty text, and checkComplete() throws.
+    [[nodiscard]] std::string require(Meaning meaning);
+    /// The field that the user named after an option, such as "--key". Throws Error, listing the fields.
+    [[nodiscard]] std::string named(std::string_view name, std::string_view option) const;
+    /// The field that --time names, or else require(usual).
+    [[nodiscard]] std::string eventTime(Meaning usual);
+
+    [[nodiscard]] const std::vector<Use>& uses() const { return uses_; }
+    /// Throws an Error that names the first missing field and the option that supplies it.
+    void checkComplete() const;
+
+private:
+    [[nodiscard]] std::optional<std::string> spelledLike(std::string_view name) const;
+    [[nodiscard]] std::optional<std::string> lookUp(Meaning meaning) const;
+    [[nodiscard]] std::string whereLooked() const;
+
+    const Layout* layout_;
+    const InputSettings* settings_;
+    std::vector<Use> uses_;
+};
+
+} // namespace tidemark

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tidemark {
+
+enum class Format { Empty, JsonLines, JsonArray, Delimited, Parquet, Kcat, KinesisRecords, Capture };
+
+/// "JSON Lines", "kcat dump"
+[[nodiscard]] std::string_view formatName(Format format);
+
+/// Fields that every record of a stream dump has besides its payload's.
+inline constexpr std::string_view streamTimestampField = "stream.timestamp";
+inline constexpr std::string_view streamKeyField = "stream.key";
+inline constexpr std::string_view streamShardField = "stream.shard";
+
+/// How one file is laid out, as its first records show.
+struct Layout {
+    std::string file;
+    Format format = Format::Empty;
+    std::string compression; ///< "gzip", "LZ4"; empty for none.
+
+    char delimiter = 0;           ///< Of delimited text, or of a dump's delimited payloads; otherwise 0.
+    std::uint64_t headerLine = 0; ///< From 1; 0 without a header.
+    std::uint64_t dataOffset = 0; ///< Where the records begin in the decoded text.
+    std::uint64_t dataLine = 1;
+    int recordDepth = 0; ///< How many arrays and objects enclose each record of a JSON document.
+
+    std::vector<std::string> fields;              ///< As the file spells them; a.b for nested ones.
+    std::vector<std::vector<std::string>> sample; ///< The first well-formed records, with a text for each field.
+
+    [[nodiscard]] bool isStreamDump() const {
+        return format == Format::Kcat || format == Format::KinesisRecords || format == Format::Capture;
+    }
+    /// Whether records name their own fields, so that later ones may have more than the sample showed.
+    [[nodiscard]] bool holdsJson() const { return format != Format::Parquet && delimiter == 0; }
+    /// The sample's values of one field, without the empty ones.
+    [[nodiscard]] std::vector<std::string_view> sampleOf(std::string_view field) const;
+};
+
+} // namespace tidemark

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/ingest/read_plan.h"
+
+namespace tidemark {
+
+/// What a job reads. loaders.cpp has one line for each job.
+struct JobLoader {
+    JobKind job;
+    /// The settings outlive the plan.
+    ReadPlan (*plan)(const InputSettings& settings);
+};
+
+[[nodiscard]] const JobLoader& loaderOf(JobKind job);
+
+[[nodiscard]] ReadPlan planTaxi(const InputSettings& settings);
+[[nodiscard]] ReadPlan planCameras(const InputSettings& settings);
+[[nodiscard]] ReadPlan planHourlyTips(const InputSettings& settings);
+[[nodiscard]] ReadPlan planEvents(const InputSettings& settings);
+
+} // namespace tidemark
