@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/replay/arrivals.h"
+
+#include <cstdint>
+
+namespace tidemark {
+
+/// Where nearly all of a run's times lie. A real month of trips holds a few that are dated decades away.
+struct Bulk {
+    std::int64_t firstMs = 0;
+    std::int64_t lastMs = 0;
+    Position before = 0; ///< How many outliers come before it.
+    Position after = 0;
+};
+
+/// Both take a few binary searches. Without arrivals they are all zero.
+[[nodiscard]] Bulk bulkOfArrivalTimes(const Arrivals& arrivals);
+[[nodiscard]] Bulk bulkOfEventTimes(const Arrivals& arrivals);
+
+} // namespace tidemark

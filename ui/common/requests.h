@@ -1,0 +1,50 @@
+#pragma once
+
+#include "engine/settings/settings.h"
+#include "ui/common/snapshot.h"
+
+#include <QObject>
+#include <QString>
+#include <QStringList>
+
+#include <functional>
+#include <vector>
+
+namespace tidemark {
+
+/// What the person asked for. Views and dialogs emit these, as in `emit requests().seek(moment)`, and see the outcome
+/// in a later snapshot. Snapshots are delivered from the event loop, never from inside a request.
+class Requests : public QObject {
+    Q_OBJECT
+
+signals:
+    /// Moves the cursor, as near as the run allows. Playing goes on from there.
+    void seek(tidemark::Cursor cursor);
+    void play();
+    void pause();
+    /// Replaces the whole selection: copy the snapshot's and change a part.
+    void select(const tidemark::Selection& selection);
+
+    /// Changes settings as one step to undo, and simulates again. If that fails, the old run stays and says why.
+    void change(const std::vector<tidemark::SettingChange>& changes);
+    /// The same for any other edit. One that touches only annotations simulates nothing. `apply` is called at once, and
+    /// may throw Error. `label` completes "Undo ...".
+    void edit(const QString& label, const std::function<void(tidemark::Scenario&)>& apply);
+    /// The input has grown: resolves and simulates it again, with nothing to undo. A cursor at the end stays at the
+    /// end. Requests that come while a run is being computed are merged into one.
+    void refresh();
+
+    /// Opens a scenario in place of this one, after asking about unsaved changes. It starts paused at the cursor of its
+    /// annotations if they have one, and otherwise plays.
+    void openScenario(const tidemark::Scenario& scenario, const QString& title);
+    /// Opens data files, a scenario file, a zones file or "demo:NAME", as a drop or the command line does.
+    void openInputs(const QStringList& inputs);
+
+    /// Brings the view with this id, from the table of views, to the front.
+    void raiseView(const QString& id);
+    /// Plain text: a passing remark in the status bar, and a failure that stays until it is dismissed.
+    void showMessage(const QString& text);
+    void showError(const QString& text);
+};
+
+} // namespace tidemark

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/analysis/finding.h"
+#include "engine/jobs/run.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+/// What is chosen, in every view at once.
+struct Selection {
+    std::optional<std::string> key; ///< A map cell, zone, monitor, driver or key, as text.
+    std::optional<Window> window;
+    std::optional<Position> record; ///< An arrival of the snapshot's run.
+    std::optional<Window> range;    ///< A stretch of event time.
+
+    friend bool operator==(const Selection&, const Selection&) = default;
+};
+
+/// Everything that a view draws from. It never changes, is cheap to copy, and may be handed to a worker thread.
+/// To notice what is new since the last one, compare the pointers.
+struct Snapshot {
+    /// Null until something has been opened.
+    std::shared_ptr<const Run> run;
+    /// Never null. The scenario as edited, with its current annotations. While `busy`, it is ahead of the run's own.
+    std::shared_ptr<const Scenario> scenario = std::make_shared<const Scenario>();
+    /// The shards, readers and watermark at the cursor. Null exactly if `run` is.
+    std::shared_ptr<const SourceState> sources;
+    /// The run's findings. They follow a moment after it, and are null until then.
+    std::shared_ptr<const std::vector<Finding>> findings;
+
+    Cursor cursor;
+    Selection selection;
+    bool playing = false;
+    bool busy = false; ///< Another run is being computed.
+    /// Goes up when another scenario is opened, but not when one is changed: the time to forget zoom and scrolling.
+    unsigned opening = 0;
+
+    /// The zone in which times are shown.
+    [[nodiscard]] const TimeZone& zone() const { return run ? run->zone() : scenario->input.timeZone; }
+};
+
+} // namespace tidemark

@@ -1,0 +1,102 @@
+#include "ui/common/view.h"
+
+#include "engine/base/atomic_file.h"
+#include "engine/base/error.h"
+#include "ui/common/dialogs.h"
+#include "ui/common/strings.h"
+#include "ui/common/theme.h"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QClipboard>
+#include <QContextMenuEvent>
+#include <QMenu>
+#include <QPainter>
+#include <QSvgGenerator>
+#include <QToolTip>
+
+namespace tidemark {
+
+View::View(Requests& requests, QWidget* parent) : QWidget(parent), requests_(&requests) {
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
+    setFocusPolicy(Qt::StrongFocus);
+    connect(&ThemeNotifier::instance(), &ThemeNotifier::changed, this, [this] {
+        themeChanged();
+        setSnapshot(waiting_.value_or(snapshot_));
+        update();
+    });
+}
+
+void View::setSnapshot(const Snapshot& snapshot) {
+    waiting_ = snapshot;
+    if (isVisible()) {
+        presentWaiting();
+    } else if (snapshot_.run != snapshot.run) {
+        snapshot_ = {}; // A hidden view must not keep an old run in memory.
+    }
+}
+
+void View::presentWaiting() {
+    if (waiting_) {
+        // The old run outlives present(), which may still compare with pointers into it.
+        const Snapshot previous = std::exchange(snapshot_, std::move(*waiting_));
+        waiting_.reset();
+        present(snapshot_);
+    }
+}
+
+void View::saveImage(const QString& path) {
+    QBuffer bytes;
+    if (path.endsWith(".svg", Qt::CaseInsensitive)) {
+        QSvgGenerator svg;
+        svg.setOutputDevice(&bytes);
+        svg.setTitle(accessibleName());
+        svg.setResolution(logicalDpiX());
+        svg.setSize(size());
+        svg.setViewBox(rect());
+        QPainter painter(&svg);
+        render(&painter);
+    } else {
+        grab().save(&bytes, "PNG");
+    }
+    writeFile(path.toStdString(), bytes.data().toStdString());
+}
+
+void View::askToSaveImage(const QString& suffix) {
+    const QString filter = tr("%1 pictures (*.%2)").arg(suffix.toUpper(), suffix);
+    chooseFileToWrite(this, tr("Save picture"), objectName() + '.' + suffix, filter, [this](const QString& path) {
+        try {
+            saveImage(path);
+            emit requests().showMessage(tr("Saved %1.").arg(path));
+        } catch (const Error& error) {
+            emit requests().showError(toQt(error.what()));
+        }
+    });
+}
+
+bool View::event(QEvent* event) {
+    if (event->type() == QEvent::Show) {
+        presentWaiting();
+    } else if (event->type() == QEvent::ToolTip) {
+        const auto* help = static_cast<QHelpEvent*>(event);
+        if (const QString text = tooltipAt(help->pos()); !text.isEmpty()) {
+            QToolTip::showText(help->globalPos(), plainTooltip(text), this, QRect(help->pos(), QSize(2, 2)));
+            return true;
+        }
+    }
+    return QWidget::event(event);
+}
+
+void View::contextMenuEvent(QContextMenuEvent* event) {
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    extendMenu(*menu, event->pos());
+    menu->addSeparator();
+    menu->addAction(tr("&Copy data"), this, [this] { QApplication::clipboard()->setText(tabSeparated(dataTable())); });
+    menu->addAction(tr("Save as &PNG…"), this, [this] { askToSaveImage("png"); });
+    menu->addAction(tr("Save as &SVG…"), this, [this] { askToSaveImage("svg"); });
+    menu->popup(event->globalPos());
+}
+
+} // namespace tidemark

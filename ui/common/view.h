@@ -1,0 +1,60 @@
+#pragma once
+
+#include "ui/common/requests.h"
+#include "ui/common/snapshot.h"
+
+#include <QList>
+#include <QStringList>
+#include <QWidget>
+
+class QMenu;
+
+namespace tidemark {
+
+/// A view's data as rows of cells, the header first.
+using DataTable = QList<QStringList>;
+
+/// One dockable panel. It gets snapshots and emits requests. Its context menu saves it as a picture and copies its
+/// data. The window gives it its object name and accessible name, from the table of views.
+class View : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit View(Requests& requests, QWidget* parent = nullptr);
+
+    /// Presents the snapshot now or, if the view is hidden, when it is next shown.
+    void setSnapshot(const Snapshot& snapshot);
+    /// The one last presented.
+    [[nodiscard]] const Snapshot& snapshot() const { return snapshot_; }
+
+    /// What is on screen, for "Copy data".
+    [[nodiscard]] virtual DataTable dataTable() const = 0;
+    /// As SVG if the name ends in .svg, and otherwise as PNG. Throws Error.
+    void saveImage(const QString& path);
+
+protected:
+    /// Called only while the view is visible: for each frame of a replay, and again when the theme changes. The run is
+    /// of one of the view's jobs, or null. Keep it short, and leave real work to a Background.
+    virtual void present(const Snapshot& snapshot) = 0;
+    /// Drop whatever holds the old colours here. present() follows.
+    virtual void themeChanged() {}
+    /// Adds the view's own entries to the top of its context menu.
+    virtual void extendMenu(QMenu& /*menu*/, QPoint /*position*/) {}
+    /// The plain text of the tooltip at a point, if any.
+    [[nodiscard]] virtual QString tooltipAt(QPoint /*position*/) const { return {}; }
+
+    [[nodiscard]] Requests& requests() const { return *requests_; }
+
+    bool event(QEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+
+private:
+    void presentWaiting();
+    void askToSaveImage(const QString& suffix);
+
+    Requests* requests_;
+    Snapshot snapshot_;
+    std::optional<Snapshot> waiting_;
+};
+
+} // namespace tidemark

@@ -1,0 +1,60 @@
+// The tables of views and of features.
+
+#include "ui/window/view_table.h"
+
+#include <QCoreApplication>
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+template <class Kind>
+View* makeView(Requests& requests) {
+    return new Kind(requests);
+}
+
+struct ViewTable {
+    Q_DECLARE_TR_FUNCTIONS(ViewTable)
+
+public:
+    static std::vector<ViewEntry> entries() {
+        using enum JobKind;
+        using enum Place;
+        using enum ViewEntry::Shown;
+        // clang-format off
+        return {
+            // The frame
+
+            // Results of the window jobs
+
+            // Results of the jobs without windows, and faults
+
+            // Diagnosis
+
+            // Travel
+
+        };
+        // clang-format on
+    }
+};
+
+} // namespace
+
+bool ViewEntry::serves(JobKind job) const {
+    return jobs.empty() || std::ranges::find(jobs, job) != jobs.end();
+}
+
+std::vector<ViewEntry> allViews() {
+    return ViewTable::entries();
+}
+
+void installFeatures([[maybe_unused]] Workbench& workbench) {
+    // Sources
+
+    // Sinks
+
+    // Tools
+}
+
+} // namespace tidemark

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/settings/scenario.h"
+#include "ui/common/view.h"
+#include "ui/common/workbench.h"
+
+#include <QString>
+
+#include <vector>
+
+namespace tidemark {
+
+/// Where a view is docked until the person moves it.
+///
+///     Settings | Hero | Side
+///     Details  | Lanes
+///              | Timeline
+enum class Place {
+    Settings, ///< Tabs, about 300 pixels wide.
+    Details,  ///< Tabs, as narrow: findings, explanations, the inspector.
+    Hero,     ///< Tabs: the largest area. A job's first is in front.
+    Side,     ///< Small charts, one above the other.
+    Lanes,    ///< Tabs: wide and low.
+    Timeline
+};
+
+struct ViewEntry {
+    enum class Shown { AtFirst, OnRequest };
+
+    QString id; ///< The view's object name, and what Requests::raiseView takes.
+    QString title;
+    char key;                  ///< Ctrl+G and then this raises it. No two views of a job share one.
+    std::vector<JobKind> jobs; ///< Empty if it serves all.
+    Place place;
+    Shown shown;
+    View* (*make)(Requests&);
+
+    [[nodiscard]] bool serves(JobKind job) const;
+};
+
+[[nodiscard]] std::vector<ViewEntry> allViews();
+
+/// Lets each feature add its actions and hooks to a new window.
+void installFeatures(Workbench& workbench);
+
+} // namespace tidemark
