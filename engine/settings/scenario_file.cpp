@@ -7,10 +7,12 @@
 #include "engine/settings/job_presets.h"
 #include "engine/settings/settings.h"
 #include "engine/settings/spelling.h"
+#include "engine/settings/stored_value.h"
 
 #include <nlohmann/json.hpp>
 
 #include <array>
+#include <limits>
 
 namespace tidemark {
 namespace {
@@ -42,8 +44,23 @@ Json cursorJson(const Cursor& cursor) {
     return {{"time", cursor.time.ms}, {"arrived", cursor.arrived}, {"ticked", cursor.ticked}};
 }
 
-Cursor cursorFrom(const Json& json) {
-    return {{json.at("time")}, json.at("arrived"), json.at("ticked")};
+/// Files written by hand may have a date where ours have epoch milliseconds.
+ArrivalTime arrivalFrom(const StoredValue& value, const TimeZone& zone) {
+    if (!value.json().is_string()) {
+        return {value.wholeNumber(-2 * largestMillis, 2 * largestMillis)};
+    }
+    const std::optional<std::int64_t> time = zone.parse(value.text());
+    if (!time) {
+        value.refuse("a time, such as \"2024-01-01 12:00:05\"");
+    }
+    return {*time};
+}
+
+Cursor cursorFrom(const StoredValue& value, const TimeZone& zone) {
+    value.allowOnly({"time", "arrived", "ticked"});
+    return {arrivalFrom(value["time"], zone),
+            static_cast<Position>(value["arrived"].wholeNumber(0, std::numeric_limits<Position>::max())),
+            value["ticked"].flag()};
 }
 
 Json optionsJson(const Scenario& scenario, const fs::path& folder) {
@@ -64,18 +81,18 @@ Json optionsJson(const Scenario& scenario, const fs::path& folder) {
 }
 
 /// Files written by hand may have 4 and false where ours have "4" and "off".
-std::string optionText(const Json& value) {
-    if (value.is_array()) {
+std::string optionText(const StoredValue& value) {
+    if (value.json().is_array()) {
         std::string lines;
-        for (const Json& line : value) {
-            lines += (lines.empty() ? "" : "\n") + line.get<std::string>();
+        for (const StoredValue& line : value.elements()) {
+            lines += (lines.empty() ? "" : "\n") + line.text();
         }
         return lines;
     }
-    if (value.is_boolean()) {
-        return value ? "on" : "off";
+    if (value.json().is_boolean()) {
+        return value.flag() ? "on" : "off";
     }
-    return value.is_number() ? value.dump() : value.get<std::string>();
+    return value.json().is_number() ? value.json().dump() : value.text();
 }
 
 void writeAnnotations(const Annotations& annotations, Json& json) {
@@ -104,57 +121,103 @@ void writeAnnotations(const Annotations& annotations, Json& json) {
     }
 }
 
-ShardId shardFrom(const Json& number) {
-    return static_cast<ShardId>(parseWholeNumber(number.dump(), 0, 2 * maxShards - 1));
+ShardId shardFrom(const StoredValue& value) {
+    return static_cast<ShardId>(value.wholeNumber(0, 2 * maxShards - 1));
 }
 
-void readAnnotations(const Json& json, Annotations& annotations) {
-    annotations.lesson = json.value("lesson", "");
-    if (json.contains("cursor")) {
-        annotations.cursor = cursorFrom(json["cursor"]);
+Breakpoint breakpointFrom(const StoredValue& entry) {
+    entry.allowOnly({"on", "enabled", "shard", "for", "key"});
+    Breakpoint breakpoint{static_cast<Breakpoint::Kind>(parseChoice(entry["on"].text(), breakpointNames))};
+    if (const auto enabled = entry.find("enabled")) {
+        breakpoint.enabled = enabled->flag();
     }
-    for (const Json& entry : json.value("bookmarks", Json::array())) {
-        annotations.bookmarks.push_back({cursorFrom(entry.at("cursor")), entry.at("label")});
+    if (const auto shard = entry.find("shard")) {
+        breakpoint.shard = shardFrom(*shard);
     }
-    for (const Json& entry : json.value("breakpoints", Json::array())) {
-        annotations.breakpoints.push_back(
-            {static_cast<Breakpoint::Kind>(parseChoice(entry.at("on").get<std::string>(), breakpointNames)),
-             entry.value("enabled", true),
-             entry.contains("shard") ? std::optional(shardFrom(entry["shard"])) : std::nullopt,
-             parseDurationAtLeast(entry.value("for", "0"), 0ms), entry.value("key", "")});
+    if (const auto stall = entry.find("for")) {
+        breakpoint.stall = parseDurationAtLeast(stall->text(), 0ms);
+    }
+    if (const auto key = entry.find("key")) {
+        breakpoint.key = key->text();
+    }
+    return breakpoint;
+}
+
+void readAnnotations(const StoredValue& root, const TimeZone& zone, Annotations& annotations) {
+    if (const auto lesson = root.find("lesson")) {
+        annotations.lesson = lesson->text();
+    }
+    if (const auto cursor = root.find("cursor")) {
+        annotations.cursor = cursorFrom(*cursor, zone);
+    }
+    for (const StoredValue& entry : root.elementsOf("bookmarks")) {
+        entry.allowOnly({"label", "cursor"});
+        annotations.bookmarks.push_back({cursorFrom(entry["cursor"], zone), entry["label"].text()});
+    }
+    for (const StoredValue& entry : root.elementsOf("breakpoints")) {
+        annotations.breakpoints.push_back(breakpointFrom(entry));
+    }
+}
+
+void readInput(const StoredValue& entry, const fs::path& folder, Scenario& scenario) {
+    const bool isBare = !entry.json().is_object();
+    const std::string input = resolvedPath((isBare ? entry : entry["path"]).text(), folder);
+    scenario.input.inputs.push_back(input);
+    if (isBare) {
+        return;
+    }
+    entry.allowOnly({"path", "bytes"});
+    if (const auto bytes = entry.find("bytes")) {
+        scenario.annotations.inputSizes[input] = bytes->wholeNumber(0, std::numeric_limits<std::int64_t>::max());
+    }
+}
+
+void readOptions(const StoredValue& options, const fs::path& folder, Scenario& scenario) {
+    for (const std::string& name : options.names()) {
+        const std::string value = optionText(options[name]);
+        const bool isFile = settingNamed(name).kind == Setting::Kind::File && !value.empty();
+        applyChange(scenario, {name, isFile ? resolvedPath(value, folder) : value});
+    }
+}
+
+void readSandbox(const StoredValue& sandbox, InputSettings& input) {
+    sandbox.allowOnly({"records", "clock"});
+    for (const StoredValue& entry : sandbox.elementsOf("records")) {
+        entry.allowOnly({"arrival", "shard", "text"});
+        const std::optional<StoredValue> shard = entry.find("shard");
+        const StoredValue text = entry["text"];
+        input.sandbox.push_back({arrivalFrom(entry["arrival"], input.timeZone), shard ? shardFrom(*shard) : ShardId{0},
+                                 text.json().is_object() ? text.json().dump() : text.text()});
+    }
+    if (const auto clock = sandbox.find("clock")) {
+        input.clock = arrivalFrom(*clock, input.timeZone);
     }
 }
 
 Scenario scenarioFrom(const Json& json, const fs::path& folder) {
-    if (!json.is_object() || json.value("format", "") != scenarioFormat) {
+    if (!json.contains("format") || json["format"] != std::string(scenarioFormat)) {
         throw Error("it lacks \"format\": \"{}\". To read it as data, name a job first.", scenarioFormat);
     }
-    if (json.at("version") != scenarioVersion) {
-        throw Error("it has format version {}, and this release knows version {}. Use a newer Tidemark.",
-                    json["version"].dump(), scenarioVersion);
+    const StoredValue root(json);
+    if (const std::int64_t version = root["version"].wholeNumber(1, std::numeric_limits<int>::max());
+        version != scenarioVersion) {
+        throw Error("it has format version {}, and this release knows version {}. Use a newer Tidemark.", version,
+                    scenarioVersion);
     }
+    root.allowOnly(
+        {"format", "version", "job", "inputs", "options", "sandbox", "lesson", "cursor", "bookmarks", "breakpoints"});
     Scenario scenario;
-    scenario.input.job = jobNamed(json.at("job").get<std::string>());
-    for (const Json& entry : json.value("inputs", Json::array())) {
-        const std::string input = resolvedPath(entry.is_object() ? entry.at("path") : entry, folder);
-        scenario.input.inputs.push_back(input);
-        if (entry.contains("bytes")) {
-            scenario.annotations.inputSizes[input] = entry["bytes"];
-        }
+    scenario.input.job = jobNamed(root["job"].text());
+    for (const StoredValue& entry : root.elementsOf("inputs")) {
+        readInput(entry, folder, scenario);
     }
-    const Json options = json.value("options", Json::object());
-    for (const auto& [name, value] : options.items()) {
-        const bool isFile = settingNamed(name).kind == Setting::Kind::File;
-        applyChange(scenario, {name, isFile ? resolvedPath(value, folder) : optionText(value)});
+    if (const auto options = root.find("options")) {
+        readOptions(*options, folder, scenario);
     }
-    const Json sandbox = json.value("sandbox", Json::object());
-    for (const Json& entry : sandbox.value("records", Json::array())) {
-        scenario.input.sandbox.push_back({{entry.at("arrival")}, shardFrom(entry.at("shard")), entry.at("text")});
+    if (const auto sandbox = root.find("sandbox")) {
+        readSandbox(*sandbox, scenario.input);
     }
-    if (sandbox.contains("clock")) {
-        scenario.input.clock = ArrivalTime{sandbox["clock"]};
-    }
-    readAnnotations(json, scenario.annotations);
+    readAnnotations(root, scenario.input.timeZone, scenario.annotations);
     return scenario;
 }
 
@@ -166,12 +229,7 @@ bool isPathInput(std::string_view input) {
 }
 
 Scenario parseScenario(std::string_view text, const fs::path& folder) {
-    try {
-        return scenarioFrom(Json::parse(text), folder);
-    } catch (const Json::exception& error) {
-        const std::string_view message = error.what();
-        throw Error("{}.", message.substr(message.find(' ') + 1)); // Without the library's code for it.
-    }
+    return scenarioFrom(parseStoredJson(text), folder);
 }
 
 std::string formatScenario(const Scenario& scenario, const fs::path& folder) {
@@ -196,7 +254,11 @@ std::string formatScenario(const Scenario& scenario, const fs::path& folder) {
         json["sandbox"]["clock"] = scenario.input.clock->ms;
     }
     writeAnnotations(scenario.annotations, json);
-    return json.dump(2) + "\n";
+    try {
+        return json.dump(2) + "\n";
+    } catch (const Json::type_error&) {
+        throw Error("A path or a setting of this scenario is not valid UTF-8, so it cannot be saved. Rename it first.");
+    }
 }
 
 Scenario loadScenario(const fs::path& path) {
