@@ -48,6 +48,7 @@ public:
     void set(std::string_view name, AnyColumn column) {
         columns_.insert_or_assign(std::string(name), std::move(column));
     }
+    void remove(std::string_view name) { columns_.erase(std::string(name)); }
 
     [[nodiscard]] std::size_t size() const { return has(time) ? times(time).size() : 0; }
     [[nodiscard]] bool has(std::string_view name) const { return columns_.contains(name); }

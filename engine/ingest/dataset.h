@@ -61,6 +61,7 @@ struct DatasetInput {
     Row begin = 0;
     Row end = 0;
     std::vector<RecordedShard> recordedShards; ///< Empty where shards are invented.
+    std::vector<std::string> carriedFields;    ///< Those that the job does not know, but passes on to its outputs.
 };
 
 /// What was loaded. Immutable, and shared by every run over it.
