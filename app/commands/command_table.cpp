@@ -4,8 +4,12 @@
 
 namespace tidemark {
 
+std::unique_ptr<Command> makeGenerateCommand();
+
 std::vector<CommandEntry> allCommands() {
-    return {};
+    return {
+        {"generate", "Write synthetic taxi trips, rides and fares, or camera passages.", makeGenerateCommand},
+    };
 }
 
 } // namespace tidemark

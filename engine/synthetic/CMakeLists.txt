@@ -1,1 +1,1 @@
-tidemark_engine_library(synthetic PUBLIC tidemark_ingest)
+tidemark_engine_library(synthetic PUBLIC tidemark_places)

@@ -1,0 +1,8 @@
+tidemark_engine_library(places PUBLIC tidemark_ingest)
+
+# The borough outlines, as a string literal that boroughs.cpp includes.
+set(boroughs_file ${PROJECT_SOURCE_DIR}/resources/boroughs.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${boroughs_file})
+file(READ ${boroughs_file} boroughs)
+file(CONFIGURE OUTPUT embedded/boroughs.inc CONTENT "R\"(@boroughs@)\"\n" @ONLY)
+target_include_directories(tidemark_places PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)

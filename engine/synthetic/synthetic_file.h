@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/base/progress.h"
+#include "engine/ingest/source.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace tidemark {
+
+class Line;
+
+/// How much to generate. The same recipe always gives the same bytes.
+struct Recipe {
+    std::uint64_t records = 0;
+    std::uint64_t seed = 1;
+};
+
+/// A text file of which any line can be made on its own, on any thread.
+struct SyntheticFile {
+    std::string name;
+    std::uint64_t lineCount = 0;
+    std::function<void(std::uint64_t index, Line& line)> writeLine;
+};
+
+/// The file appears whole or not at all.
+void writeSyntheticFile(const SyntheticFile& file, const std::filesystem::path& path, Progress& progress);
+
+/// The file's bytes, kept in memory.
+[[nodiscard]] std::shared_ptr<const Source> storedSource(const SyntheticFile& file);
+
+/// A JSON Lines file that takes no memory: spaces fill every line to `width` bytes, so an offset tells which lines to
+/// make. No line may be longer.
+[[nodiscard]] std::shared_ptr<const Source> paddedSource(SyntheticFile file, std::size_t width);
+
+} // namespace tidemark
