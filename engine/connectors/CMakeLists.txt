@@ -5,4 +5,6 @@ tidemark_engine_library(connectors PUBLIC tidemark_analysis PRIVATE
   nlohmann_json::nlohmann_json
   OpenSSL::Crypto
   PkgConfig::mariadb
-  PkgConfig::xxhash)
+  PkgConfig::rdkafka
+  PkgConfig::xxhash
+  simdjson::simdjson)

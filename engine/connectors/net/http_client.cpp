@@ -147,6 +147,7 @@ HttpResponse HttpClient::send(const HttpRequest& request, const Progress& progre
     HttpResponse response;
     connection.set(CURLOPT_URL, (connection.server + request.path).c_str());
     connection.set(CURLOPT_HTTPHEADER, headers.get());
+    connection.set(CURLOPT_TIMEOUT_MS, static_cast<long>(request.timeLimit.count()));
     connection.set(CURLOPT_WRITEDATA, &response.body);
     connection.set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
     connection.set(CURLOPT_POSTFIELDS, request.body.empty() ? "" : request.body.data());

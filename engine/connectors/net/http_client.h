@@ -4,6 +4,7 @@
 #include "engine/connectors/net/aws.h"
 #include "engine/connectors/net/url.h"
 
+#include <chrono>
 #include <memory>
 #include <optional>
 #include <string>
@@ -32,6 +33,7 @@ struct HttpRequest {
     std::string path = "/";
     std::string_view body;
     std::vector<std::string> headers; ///< "Name: value"
+    std::chrono::milliseconds timeLimit{}; ///< For the whole exchange. 0: as long as bytes keep coming.
 };
 
 struct HttpResponse {

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "engine/base/progress.h"
+#include "engine/connectors/kafka/kafka_settings.h"
+#include "engine/connectors/streams/stream_address.h"
+#include "engine/events/time.h"
+
+#include <librdkafka/rdkafka.h>
+
+#include <memory>
+#include <optional>
+
+namespace tidemark {
+
+template <auto Destroy>
+struct KafkaDeleter {
+    void operator()(auto* object) const { Destroy(object); }
+};
+
+/// Owns one of librdkafka's objects.
+template <class Object, auto Destroy>
+using KafkaOwner = std::unique_ptr<Object, KafkaDeleter<Destroy>>;
+
+/// A librdkafka client for one topic, used by one thread at a time. It has no consumer group, and creates no topic.
+class KafkaClient {
+public:
+    using OnDelivery = std::function<void(const rd_kafka_message_t&)>;
+
+    /// A producer if it has `onDelivery`, and otherwise a consumer. `properties` override `defaults`.
+    KafkaClient(StreamAddress address, const KafkaProperties& defaults, const KafkaProperties& properties,
+                OnDelivery onDelivery = {});
+    KafkaClient(const KafkaClient&) = delete;
+    KafkaClient& operator=(const KafkaClient&) = delete;
+
+    [[nodiscard]] const StreamAddress& address() const { return address_; }
+    [[nodiscard]] rd_kafka_t* handle() const { return handle_.get(); }
+    /// Some brokers create a topic when it is first named, so call findTopic() before this.
+    [[nodiscard]] rd_kafka_topic_t* topic();
+
+    /// Connects, and returns the number of partitions. Throws an Error that says what to mend.
+    [[nodiscard]] int findTopic(const Progress& progress);
+    /// Nothing while the cluster does not answer.
+    [[nodiscard]] std::optional<int> countPartitions();
+
+    /// Serves delivery reports and errors. Throws Error for those that no waiting mends.
+    void poll(Duration wait = 0ms);
+    /// A sentence about a failed request, with what the client last heard from the brokers.
+    [[nodiscard]] std::string describe(rd_kafka_resp_err_t error) const;
+
+private:
+    void onError(rd_kafka_resp_err_t error, const char* reason);
+
+    StreamAddress address_;
+    OnDelivery onDelivery_;
+    std::string lastTrouble_;
+    bool areAllBrokersDown_ = false;
+    bool isLockedOut_ = false;
+    KafkaOwner<rd_kafka_t, rd_kafka_destroy> handle_;
+    KafkaOwner<rd_kafka_topic_t, rd_kafka_topic_destroy> topic_;
+};
+
+} // namespace tidemark

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/connectors/streams/stream.h"
+
+namespace tidemark {
+
+[[nodiscard]] std::unique_ptr<Stream> connectToKinesis(const StreamAddress& address, const StreamAccess& access,
+                                                       const Progress& progress);
+
+} // namespace tidemark

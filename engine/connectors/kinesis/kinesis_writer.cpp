@@ -1,0 +1,124 @@
+#include "engine/connectors/kinesis/kinesis_writer.h"
+
+#include "engine/base/random.h"
+#include "engine/base/text.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t putBatchRecords = 500;
+constexpr std::size_t putBatchBytes = std::size_t{5} << 20U;
+constexpr std::size_t putRecordBytes = std::size_t{1} << 20U;
+constexpr std::ptrdiff_t partitionKeyCharacters = 256;
+constexpr Duration putLinger = 50ms;
+
+/// Kinesis counts the key too.
+std::size_t billedBytes(const OutgoingRecord& record) {
+    return record.payload.size() + record.key->size();
+}
+
+/// Empty if Kinesis can take the record.
+std::string obstacleTo(const OutgoingRecord& record) {
+    const auto characters = std::ranges::count_if(*record.key, [](unsigned char byte) { return byte >> 6U != 2; });
+    if (characters == 0 || characters > partitionKeyCharacters) {
+        return fmt::format("its partition key has {} characters, and Kinesis takes 1 to {}", characters,
+                           partitionKeyCharacters);
+    }
+    if (billedBytes(record) > putRecordBytes) {
+        return fmt::format("its {} bytes are more than the 1 MiB that Kinesis takes", formatCount(billedBytes(record)));
+    }
+    return {};
+}
+
+class KinesisWriter : public StreamWriter {
+public:
+    KinesisWriter(const KinesisTarget& target, Deliveries& deliveries, Notify notify)
+        : api_(target), deliveries_(deliveries), notify_(std::move(notify)) {}
+
+    void send(OutgoingRecord record) override {
+        if (!record.key) {
+            record.key = fmt::format("{:016x}", Draws(1, "partition key").bits(record.number));
+        }
+        if (const std::string obstacle = obstacleTo(record); !obstacle.empty()) {
+            deliveries_.refused(record.number, obstacle);
+            return;
+        }
+        if (batch_.size() == putBatchRecords || bytes_ + billedBytes(record) > putBatchBytes) {
+            flush();
+        }
+        if (batch_.empty()) {
+            begunAt_ = std::chrono::steady_clock::now();
+        }
+        bytes_ += billedBytes(record);
+        batch_.push_back(std::move(record));
+    }
+
+    void tend() override {
+        if (std::chrono::steady_clock::now() - begunAt_ >= putLinger) {
+            flush();
+        }
+    }
+
+    void flush() override {
+        for (Backoff backoff; !batch_.empty();) {
+            const std::size_t before = batch_.size();
+            const std::string cause = putBatch();
+            if (batch_.size() < before) {
+                backoff.reset();
+            }
+            if (!batch_.empty()) {
+                backoff.wait(cause, Progress());
+                deliveries_.retried(batch_.size());
+            }
+        }
+        bytes_ = 0;
+    }
+
+private:
+    /// Leaves in the batch what has not been stored, and returns why.
+    std::string putBatch() {
+        std::vector<std::string> codes;
+        try {
+            codes = api_.putRecords(batch_);
+        } catch (const KinesisThrottled& error) {
+            return error.what();
+        } catch (const TransientError& error) {
+            if (std::exchange(doubted_, batch_.front().number) != batch_.front().number) {
+                notify_(fmt::format("{} Sending {} again, from record {}; the stream may get them twice.", error.what(),
+                                    countOf(batch_.size(), "record"), batch_.front().number));
+            }
+            return error.what();
+        }
+        std::vector<OutgoingRecord> failed;
+        std::string cause;
+        for (std::size_t index = 0; index < codes.size(); ++index) {
+            if (codes[index].empty()) {
+                deliveries_.delivered(batch_[index].payload.size());
+            } else {
+                cause = fmt::format("Kinesis did not store record {}: {}.", batch_[index].number, codes[index]);
+                failed.push_back(std::move(batch_[index]));
+            }
+        }
+        batch_ = std::move(failed);
+        return cause;
+    }
+
+    KinesisApi api_;
+    Deliveries& deliveries_;
+    Notify notify_;
+    std::vector<OutgoingRecord> batch_;
+    std::size_t bytes_ = 0;
+    std::chrono::steady_clock::time_point begunAt_;
+    RecordNumber doubted_ = 0; ///< The first record of the last batch that may have been stored twice.
+};
+
+} // namespace
+
+std::unique_ptr<StreamWriter> makeKinesisWriter(const KinesisTarget& target, Deliveries& deliveries, Notify notify) {
+    return std::make_unique<KinesisWriter>(target, deliveries, std::move(notify));
+}
+
+} // namespace tidemark

@@ -1,0 +1,121 @@
+#include "engine/connectors/streams/capture_file.h"
+
+#include "engine/base/error.h"
+#include "engine/base/secret.h"
+
+#include <fcntl.h>
+#include <fmt/chrono.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <system_error>
+
+namespace tidemark {
+namespace {
+
+constexpr mode_t ownerOnly = S_IRUSR | S_IWUSR;
+
+std::string describeBeginning(const StreamBound& from) {
+    if (from.kind == StreamBound::Kind::Time) {
+        return TimeZone().format(from.time.ms) + " UTC";
+    }
+    return from.kind == StreamBound::Kind::End ? "what was then the end" : "the start";
+}
+
+} // namespace
+
+CaptureFile::Descriptor::~Descriptor() {
+    if (number >= 0) {
+        ::close(number);
+    }
+}
+
+CaptureFile::CaptureFile(std::filesystem::path path, const StreamAddress& source, StreamBound from, Progress& progress)
+    : path_(std::move(path)), file_(::open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, ownerOnly)) {
+    check(file_.number >= 0);
+    if (!std::filesystem::is_regular_file(path_)) {
+        throw Error("{} cannot be a capture, which is read again and so must be an ordinary file.", path_.string());
+    }
+    const bool isLocked = ::flock(file_.number, LOCK_EX | LOCK_NB) == 0;
+    if (!isLocked && errno == EWOULDBLOCK) {
+        throw Error("Another Tidemark is recording to {}. Stop that one, or name another file.", path_.string());
+    }
+    check(isLocked);
+    if (std::filesystem::file_size(path_) > 0) {
+        resume(source, from, progress);
+    } else {
+        found_.header = {source.url(), from == StreamBound{} ? StreamBound{StreamBound::Kind::Start} : from,
+                         wallClock()};
+        append(captureHeaderLine(found_.header));
+    }
+    // A file system without permissions, such as a memory stick's, refuses this and has nothing to protect.
+    ::fchmod(file_.number, ownerOnly);
+}
+
+void CaptureFile::resume(const StreamAddress& source, StreamBound from, Progress& progress) {
+    found_ = scanCapture(path_, progress);
+    const CaptureHeader& header = found_.header;
+    if (!isStreamInput(header.source) || !StreamAddress::parse(header.source).isSameStream(source)) {
+        throw Error("{} is a capture of {}, not of {}. Name another file.", path_.string(), header.source,
+                    source.url());
+    }
+    if (from != StreamBound{} && from != header.from) {
+        throw UsageError("{} was recorded from {}, not from {}. Leave out --from to resume it, or name another file.",
+                         path_.string(), describeBeginning(header.from), describeBeginning(from));
+    }
+    check(::ftruncate(file_.number, static_cast<off_t>(found_.wholeBytes)) == 0);
+}
+
+void CaptureFile::append(std::string_view line) {
+    pending_ += line;
+    if (pending_.size() >= std::size_t{1} << 20U) {
+        flush();
+    }
+}
+
+void CaptureFile::flush() {
+    while (!pending_.empty()) {
+        const ssize_t written = ::write(file_.number, pending_.data(), pending_.size());
+        check(written >= 0 || errno == EINTR);
+        pending_.erase(0, std::max<ssize_t>(written, 0));
+    }
+}
+
+void CaptureFile::sync() {
+    flush();
+    check(::fdatasync(file_.number) == 0);
+}
+
+void CaptureFile::check(bool succeeded) const {
+    if (!succeeded) {
+        const std::string cause = std::generic_category().message(errno);
+        throw Error("Cannot write the capture {}: {}.", path_.string(), cause);
+    }
+}
+
+std::filesystem::path newCapturePath(const StreamAddress& source) {
+    namespace fs = std::filesystem;
+    fs::path folder = environmentValue("XDG_DATA_HOME");
+    if (!folder.is_absolute()) {
+        folder = fs::path(environmentValue("HOME")) / ".local/share";
+    }
+    folder /= "tidemark/captures";
+    std::error_code failure;
+    if (fs::create_directories(folder, failure)) {
+        fs::permissions(folder, fs::perms::owner_all, failure);
+    }
+    const std::string stem = fmt::format("{:.100}-{:%Y%m%d-%H%M%S}", source.name, fmt::localtime(std::time(nullptr)));
+    for (int attempt = 1; !failure; ++attempt) {
+        const fs::path path = folder / (stem + (attempt > 1 ? fmt::format("-{}", attempt) : "") + ".capture.jsonl");
+        // Creating the file is what takes the name from another process that starts in the same second.
+        if (const int claimed = ::open(path.c_str(), O_CREAT | O_EXCL | O_CLOEXEC, ownerOnly); claimed >= 0) {
+            ::close(claimed);
+            return path;
+        }
+        failure.assign(errno == EEXIST ? 0 : errno, std::generic_category());
+    }
+    throw Error("Cannot keep a capture in {}: {}. Name a file with --capture.", folder.string(), failure.message());
+}
+
+} // namespace tidemark

@@ -1,0 +1,142 @@
+#include "engine/connectors/streams/capture_format.h"
+
+#include "engine/base/error.h"
+
+#include <absl/strings/escaping.h>
+#include <nlohmann/json.hpp>
+#include <simdjson.h>
+
+#include <fstream>
+
+namespace tidemark {
+namespace {
+
+constexpr std::string_view captureFormatName = "tidemark-capture";
+constexpr std::int64_t captureVersion = 1;
+
+std::string jsonString(std::string_view text) {
+    return nlohmann::json(text).dump();
+}
+
+/// A member with the bytes as text if they are text.
+std::string bytesMember(std::string_view name, std::string_view bytes) {
+    if (simdjson::validate_utf8(bytes)) {
+        return fmt::format(R"(,"{}":{})", name, jsonString(bytes));
+    }
+    return fmt::format(R"(,"{}_base64":"{}")", name, absl::Base64Escape(std::string(bytes)));
+}
+
+template <class Value>
+std::optional<Value> memberOf(simdjson::dom::object line, std::string_view name) {
+    Value value{};
+    return line[name].get(value) == simdjson::SUCCESS ? std::optional(value) : std::nullopt;
+}
+
+std::optional<ArrivalTime> timeMemberOf(simdjson::dom::object line, std::string_view name) {
+    const auto ms = memberOf<std::int64_t>(line, name);
+    return ms && *ms > -largestMillis && *ms < largestMillis ? std::optional(ArrivalTime{*ms}) : std::nullopt;
+}
+
+CaptureHeader headerOf(std::optional<simdjson::dom::object> line, const std::filesystem::path& path) {
+    if (!line || memberOf<std::string_view>(*line, "format") != captureFormatName) {
+        throw Error("{} is not a capture, and is left as it is. Name a new file.", path.string());
+    }
+    if (const auto version = memberOf<std::int64_t>(*line, "version"); version != captureVersion) {
+        throw Error("{} is a capture of format version {}, and this release knows version {}. Use a newer Tidemark.",
+                    path.string(), version.value_or(0), captureVersion);
+    }
+    CaptureHeader header{.source = std::string(memberOf<std::string_view>(*line, "source").value_or("")),
+                         .from = {StreamBound::Kind::Start},
+                         .opened = timeMemberOf(*line, "opened").value_or(ArrivalTime{})};
+    if (const auto time = timeMemberOf(*line, "from")) {
+        header.from = {StreamBound::Kind::Time, *time};
+    } else if (memberOf<std::string_view>(*line, "from") == "end") {
+        header.from = {StreamBound::Kind::End};
+    }
+    return header;
+}
+
+/// False if it is no line of a capture.
+bool applyCaptureLine(simdjson::dom::object line, CaptureContents& contents) {
+    const auto name = memberOf<std::string_view>(line, "shard");
+    if (!name) {
+        const auto clock = timeMemberOf(line, "clock");
+        contents.clock = std::max(contents.clock, clock);
+        return clock.has_value();
+    }
+    CapturedShard& shard = contents.shards[std::string(*name)];
+    if (const auto offset = memberOf<std::string_view>(line, "offset")) {
+        const auto timestamp = timeMemberOf(line, "ts");
+        shard.lastOffset = *offset;
+        shard.newest = std::max(shard.newest, timestamp);
+        ++contents.records;
+        return timestamp.has_value();
+    }
+    const auto event = memberOf<std::string_view>(line, "event");
+    if (event == "start") {
+        shard.start = timeMemberOf(line, "at");
+        shard.firstOffset = memberOf<std::string_view>(line, "next").value_or("");
+    } else if (event == "finish") {
+        shard.finish = timeMemberOf(line, "at").value_or(shard.newest.value_or(ArrivalTime{}));
+    }
+    return event.has_value();
+}
+
+} // namespace
+
+std::string captureHeaderLine(const CaptureHeader& header) {
+    const std::string from = header.from.kind == StreamBound::Kind::Time
+                                 ? std::to_string(header.from.time.ms)
+                                 : jsonString(header.from.kind == StreamBound::Kind::End ? "end" : "start");
+    return fmt::format("{{\"format\":\"{}\",\"version\":{},\"source\":{},\"from\":{},\"opened\":{}}}\n",
+                       captureFormatName, captureVersion, jsonString(header.source), from, header.opened.ms);
+}
+
+std::string captureStartLine(const std::string& shard, const CapturedShard& state) {
+    return fmt::format("{{\"shard\":{},\"event\":\"start\"{}{}}}\n", jsonString(shard),
+                       state.start ? fmt::format(R"(,"at":{})", state.start->ms) : "",
+                       state.firstOffset.empty() ? "" : bytesMember("next", state.firstOffset));
+}
+
+std::string captureFinishLine(const std::string& shard, ArrivalTime at) {
+    return fmt::format("{{\"shard\":{},\"event\":\"finish\",\"at\":{}}}\n", jsonString(shard), at.ms);
+}
+
+std::string captureClockLine(ArrivalTime clock) {
+    return fmt::format("{{\"clock\":{}}}\n", clock.ms);
+}
+
+std::string captureRecordLine(const std::string& shard, const StreamRecord& record, ArrivalTime arrival) {
+    return fmt::format("{{\"shard\":{},\"offset\":{},\"ts\":{}{}{}{}}}\n", jsonString(shard), jsonString(record.offset),
+                       arrival.ms, arrival == record.timestamp ? "" : fmt::format(R"(,"stamped":{})", record.timestamp.ms),
+                       record.key ? bytesMember("key", *record.key) : "", bytesMember("payload", record.payload));
+}
+
+CaptureContents scanCapture(const std::filesystem::path& path, Progress& progress) {
+    progress.begin(fmt::format("Checking {}", path.filename().string()), std::filesystem::file_size(path));
+    std::ifstream file(path, std::ios::binary);
+    simdjson::dom::parser parser;
+    CaptureContents contents;
+    std::uint64_t number = 0;
+    for (std::string text; std::getline(file, text) && !file.eof();) {
+        simdjson::dom::object line;
+        const bool isObject = parser.parse(text).get(line) == simdjson::SUCCESS;
+        if (++number == 1) {
+            contents.header = headerOf(isObject ? std::optional(line) : std::nullopt, path);
+        } else if (!isObject || !applyCaptureLine(line, contents)) {
+            throw Error("{}:{}: this line is damaged, so the capture cannot be resumed. It is left as it is.",
+                        path.string(), number);
+        }
+        contents.wholeBytes += text.size() + 1;
+        progress.advance(text.size() + 1);
+    }
+    if (!file.eof()) {
+        throw Error("Cannot read the capture {}.", path.string());
+    }
+    if (number == 0) {
+        contents.header = headerOf(std::nullopt, path);
+    }
+    return contents;
+}
+
+} // namespace tidemark

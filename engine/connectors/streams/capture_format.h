@@ -1,0 +1,57 @@
+#pragma once
+
+// The lines of a capture, which docs/streams.md describes. Loading one as data is the business of engine/ingest.
+
+#include "engine/base/progress.h"
+#include "engine/connectors/streams/stream_bound.h"
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tidemark {
+
+struct CaptureHeader {
+    std::string source;
+    StreamBound from;
+    ArrivalTime opened; ///< When recording first began, which is what "from the end" meant.
+};
+
+struct StreamRecord {
+    std::string_view offset; ///< A Kafka offset or a Kinesis sequence number.
+    ArrivalTime timestamp;
+    std::optional<std::string_view> key;
+    std::string_view payload;
+};
+
+/// How far a capture has got with one shard.
+struct CapturedShard {
+    std::string firstOffset; ///< Where reading was to begin, if the service can name that place.
+    std::string lastOffset;  ///< Empty before the first record.
+    std::optional<ArrivalTime> start;
+    std::optional<ArrivalTime> newest; ///< The arrival of its last record.
+    std::optional<ArrivalTime> finish;
+};
+
+/// What it takes to go on with a capture.
+struct CaptureContents {
+    CaptureHeader header;
+    std::map<std::string, CapturedShard> shards;
+    std::optional<ArrivalTime> clock;
+    std::uint64_t records = 0;
+    std::uint64_t wholeBytes = 0; ///< The length without a torn last line.
+};
+
+[[nodiscard]] std::string captureHeaderLine(const CaptureHeader& header);
+[[nodiscard]] std::string captureStartLine(const std::string& shard, const CapturedShard& state);
+[[nodiscard]] std::string captureFinishLine(const std::string& shard, ArrivalTime at);
+[[nodiscard]] std::string captureClockLine(ArrivalTime clock);
+/// Where `arrival` is not the record's own timestamp, the line keeps both.
+[[nodiscard]] std::string captureRecordLine(const std::string& shard, const StreamRecord& record, ArrivalTime arrival);
+
+/// Throws Error for a file that is no capture, has another version, or is damaged before its last line.
+[[nodiscard]] CaptureContents scanCapture(const std::filesystem::path& path, Progress& progress);
+
+} // namespace tidemark

@@ -1,0 +1,213 @@
+#include "engine/connectors/streams/recording.h"
+
+#include "engine/base/text.h"
+#include "engine/connectors/net/retry.h"
+#include "engine/connectors/streams/stream.h"
+
+#include <algorithm>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+namespace tidemark {
+
+/// One stream on its way into one capture.
+class Recording::Track {
+public:
+    Track(std::string given, std::unique_ptr<Stream> stream, const std::filesystem::path& capture, StreamBound from,
+          StreamBound until, Notify notify, Progress& progress)
+        : input(std::move(given)), path(std::filesystem::absolute(capture)), notify_(std::move(notify)),
+          stream_(std::move(stream)), file_(std::make_unique<CaptureFile>(path, stream_->address(), from, progress)),
+          recorder_(*file_, until), reader_(stream_->reader(recorder_, progress)) {
+        const std::string shards = countOf(stream_->shardCount(), stream_->address().shardNoun());
+        file_->flush();
+        notify_(file_->isResumed()
+                    ? fmt::format("Resuming {} ({}) after the {} in {}", stream_->address().url(), shards,
+                                  countOf(recorder_.records(), "record"), path.string())
+                    : fmt::format("Recording {} ({}) to {}", stream_->address().url(), shards, path.string()));
+        status_ = {recorder_.records(), recorder_.clock()};
+        thread_ = std::jthread([this] { work(); });
+    }
+    Track(const Track&) = delete;
+    Track& operator=(const Track&) = delete;
+    ~Track() { stop(); }
+
+    void stop() { running_.cancel(); }
+
+    [[nodiscard]] RecordingStatus status() const {
+        const std::scoped_lock lock(mutex_);
+        return status_;
+    }
+
+    const std::string input;
+    const std::filesystem::path path;
+
+private:
+    void work() {
+        std::string failure;
+        try {
+            readToTheEnd();
+            file_->sync();
+        } catch (const std::exception& error) {
+            failure = fmt::format("{} What was read before is in {}; name it as the capture to resume.", error.what(),
+                                  path.string());
+        }
+        reader_.reset();
+        file_.reset(); // Whoever sees the end may resume the capture at once, which takes its lock.
+        const std::scoped_lock lock(mutex_);
+        status_ = {recorder_.records(), recorder_.clock(), true, failure};
+    }
+
+    void readToTheEnd() {
+        try {
+            while (!recorder_.hasReachedEnd()) {
+                running_.check();
+                readOnce();
+                recorder_.commit(wallClock());
+                const std::scoped_lock lock(mutex_);
+                status_ = {recorder_.records(), recorder_.clock()};
+            }
+        } catch (const Cancelled&) {
+            // Stopping is how a followed stream ends.
+        }
+    }
+
+    /// A stream that is followed outlasts any outage. One that is read to an end gives up after a while.
+    void readOnce() {
+        const auto now = std::chrono::steady_clock::now();
+        try {
+            reader_->read(running_);
+            answeredAt_ = now;
+            if (std::exchange(isOutageKnown_, false)) {
+                notify_(fmt::format("{} answers again.", stream_->address().url()));
+            }
+        } catch (const TransientError& error) {
+            if (recorder_.until() != StreamBound{} && now - answeredAt_ > Backoff::usualPatience) {
+                throw;
+            }
+            if (now - answeredAt_ > 5s && !std::exchange(isOutageKnown_, true)) {
+                notify_(fmt::format("{} Trying again.", error.what()));
+            }
+        }
+    }
+
+    Notify notify_;
+    std::unique_ptr<Stream> stream_;
+    std::unique_ptr<CaptureFile> file_;
+    CaptureRecorder recorder_;
+    std::unique_ptr<StreamReader> reader_;
+    std::chrono::steady_clock::time_point answeredAt_ = std::chrono::steady_clock::now();
+    bool isOutageKnown_ = false;
+    Progress running_;
+    mutable std::mutex mutex_;
+    RecordingStatus status_;
+    std::jthread thread_;
+};
+
+std::vector<std::string> streamInputsOf(const Scenario& scenario) {
+    std::vector<std::string> streams;
+    std::ranges::copy_if(scenario.input.inputs, std::back_inserter(streams), isStreamInput);
+    return streams;
+}
+
+Recording::Recording(const Scenario& scenario, const std::vector<std::string>& captures, const StreamAccess& access,
+                     Progress& progress) {
+    const std::vector<std::string> inputs = streamInputsOf(scenario);
+    if (!captures.empty() && captures.size() != inputs.size()) {
+        throw UsageError("Give --capture once for each stream, in their order: there {} {} for {}.",
+                         captures.size() == 1 ? "is" : "are", countOf(captures.size(), "capture"),
+                         countOf(inputs.size(), "stream"));
+    }
+    const StreamBound from = StreamBound::parse(scenario.input.from, scenario.input.timeZone);
+    const StreamBound until = StreamBound::parse(scenario.input.until, scenario.input.timeZone);
+    if (until.kind == StreamBound::Kind::Start ||
+        (from.kind == StreamBound::Kind::Time && until.kind == from.kind && until.time <= from.time)) {
+        throw UsageError("--until {} leaves nothing to read.", scenario.input.until);
+    }
+    // Every stream must answer before any file is made.
+    std::vector<std::unique_ptr<Stream>> streams;
+    for (const std::string& input : inputs) {
+        if (std::ranges::count(inputs, input) > 1) {
+            throw UsageError("{} is given twice.", StreamAddress::parse(input).url());
+        }
+        streams.push_back(connectToStream(StreamAddress::parse(input), access, progress));
+    }
+    for (std::size_t index = 0; index < streams.size(); ++index) {
+        const auto path = captures.empty() ? newCapturePath(streams[index]->address()).string() : captures[index];
+        tracks_.push_back(std::make_unique<Track>(inputs[index], std::move(streams[index]), path, from, until,
+                                                  access.notify, progress));
+    }
+}
+
+Recording::~Recording() {
+    stop();
+}
+
+RecordingStatus Recording::status() const {
+    RecordingStatus all{.clock = ArrivalTime::max(), .hasEnded = true};
+    for (const auto& track : tracks_) {
+        const RecordingStatus one = track->status();
+        all.records += one.records;
+        all.clock = std::min(all.clock, one.clock);
+        all.hasEnded = all.hasEnded && one.hasEnded;
+        all.failure = all.failure.empty() ? one.failure : all.failure;
+    }
+    all.hasEnded = all.hasEnded || !all.failure.empty();
+    return all;
+}
+
+std::vector<std::filesystem::path> Recording::captures() const {
+    std::vector<std::filesystem::path> paths;
+    for (const auto& track : tracks_) {
+        paths.push_back(track->path);
+    }
+    return paths;
+}
+
+Scenario Recording::onCaptures(Scenario scenario) const {
+    InputSettings& input = scenario.input;
+    for (const auto& track : tracks_) {
+        std::ranges::replace(input.inputs, track->input, track->path.string());
+    }
+    // A time still bounds the files beside the streams, and a capture that an earlier recording took further.
+    for (std::string* bound : {&input.from, &input.until}) {
+        if (*bound == "end") {
+            bound->clear();
+        }
+    }
+    return scenario;
+}
+
+void Recording::stop() {
+    for (const auto& track : tracks_) {
+        track->stop();
+    }
+}
+
+Scenario recordStreams(const Scenario& scenario, const std::vector<std::string>& captures, const StreamAccess& access,
+                       Progress& progress) {
+    Recording recording(scenario, captures, access, progress);
+    const bool isFollowed = scenario.input.until.empty();
+    RecordingStatus status;
+    try {
+        progress.begin(isFollowed ? "Following; Ctrl-C ends it. Records:" : "Reading the stream. Records:");
+        for (std::uint64_t shown = 0; !(status = recording.status()).hasEnded; shown = status.records) {
+            progress.advance(status.records - shown);
+            pauseFor(20ms, progress);
+        }
+    } catch (const Cancelled&) {
+        for (recording.stop(); !(status = recording.status()).hasEnded;) {
+            std::this_thread::sleep_for(10ms);
+        }
+        if (!isFollowed) {
+            throw Error("Stopped before the end, with {} recorded. Name the capture with --capture to resume.",
+                        countOf(status.records, "record"));
+        }
+    }
+    if (!status.failure.empty()) {
+        throw Error("{}", status.failure);
+    }
+    return recording.onCaptures(scenario);
+}
+
+} // namespace tidemark

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tidemark {
+
+enum class StreamService { Kafka, Kinesis };
+
+/// kafka://HOST[:PORT][,HOST[:PORT]...]/TOPIC, kinesis://STREAM[?region=REGION], or a Kinesis stream's ARN.
+struct StreamAddress {
+    StreamService service = StreamService::Kafka;
+    std::string name;    ///< The topic's or the stream's.
+    std::string brokers; ///< "HOST:PORT,HOST:PORT"
+    std::string region;  ///< Empty: the one that the AWS settings name.
+    std::string arn;     ///< Empty for a stream given by name.
+
+    /// Throws UsageError, whose message never holds a password.
+    [[nodiscard]] static StreamAddress parse(std::string_view text);
+
+    [[nodiscard]] std::string url() const;
+    /// "partition" or "shard"
+    [[nodiscard]] std::string_view shardNoun() const;
+    /// Whether both name one stream. A Kafka cluster is known by any of its brokers.
+    [[nodiscard]] bool isSameStream(const StreamAddress& other) const;
+};
+
+/// Whether an input is meant as a stream's address, well formed or not.
+[[nodiscard]] bool isStreamInput(std::string_view input);
+
+} // namespace tidemark
