@@ -17,9 +17,15 @@ void JobArguments::declare(Arguments& arguments) {
     for (const Setting& setting : allSettings()) {
         arguments.setting(setting, changes_);
     }
+    streams_.declare(arguments);
 }
 
 Scenario JobArguments::scenario() const {
+    using NamedBy = StreamArguments::NamedBy;
+    return streams_.recorded(scenarioAsGiven(), inputs_.empty() ? NamedBy::ScenarioFile : NamedBy::Person);
+}
+
+Scenario JobArguments::scenarioAsGiven() const {
     Scenario scenario;
     if (job_.ends_with(".json")) {
         scenario = loadScenario(job_);

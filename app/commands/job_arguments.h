@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/commands/command.h"
+#include "app/commands/stream_arguments.h"
 
 namespace tidemark {
 
@@ -10,12 +10,15 @@ public:
     void declare(Arguments& arguments);
 
     /// The validated scenario. Says on standard error if a saved scenario's data has changed.
+    [[nodiscard]] Scenario scenarioAsGiven() const;
+    /// The same, ready to load: its streams have been recorded. Call it before making a TerminalProgress.
     [[nodiscard]] Scenario scenario() const;
 
 private:
     std::string job_;
     std::vector<std::string> inputs_;
     std::vector<SettingChange> changes_;
+    StreamArguments streams_;
 };
 
 } // namespace tidemark

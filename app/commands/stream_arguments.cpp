@@ -1,0 +1,73 @@
+#include "app/commands/stream_arguments.h"
+
+#include "app/commands/terminal_prompt.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/connectors/streams/recording.h"
+#include "engine/connectors/streams/stream_address.h"
+
+#include <unistd.h>
+
+namespace tidemark {
+namespace {
+
+void askToContact(std::vector<std::string> streams) {
+    for (std::string& stream : streams) {
+        stream = StreamAddress::parse(stream).url();
+    }
+    if (::isatty(STDIN_FILENO) != 0 && ::isatty(STDERR_FILENO) != 0) {
+        fmt::print(stderr, "This scenario reads {}. Connect, with your credentials? [y/N] ", listInWords(streams));
+        std::string answer;
+        for (int letter = 0; (letter = std::getchar()) != EOF && letter != '\n';) {
+            answer += static_cast<char>(std::tolower(letter));
+        }
+        if (trimmed(answer) == "y" || trimmed(answer) == "yes") {
+            return;
+        }
+    }
+    throw Error("This scenario reads {}, and nothing has been contacted. To agree to it, add --connect.",
+                listInWords(streams));
+}
+
+} // namespace
+
+void StreamAccessArguments::declare(Arguments& arguments) {
+    arguments.option("--kafka-config", access_.kafkaConfigFile, "FILE",
+                     "A Kafka client's properties, with its TLS and SASL settings. Default: TIDEMARK_KAFKA_CONFIG.");
+    arguments.option("--kafka-option", access_.kafkaOptions, "NAME=VALUE",
+                     "One more Kafka property. SASL's password comes from TIDEMARK_KAFKA_PASSWORD or a prompt.");
+}
+
+StreamAccess StreamAccessArguments::access(TerminalProgress& terminal) const {
+    StreamAccess access = access_;
+    access.prompt = terminalPrompt(terminal);
+    access.notify = [eraseProgress = ::isatty(STDERR_FILENO) != 0 ? "\r\x1b[K" : ""](const std::string& sentence) {
+        fmt::print(stderr, "{}{}\n", eraseProgress, sentence);
+    };
+    return access;
+}
+
+void StreamArguments::declare(Arguments& arguments) {
+    arguments.option("--capture", captures_, "FILE",
+                     "Records a stream to this file, or resumes it; once for each stream. Default: a new file in "
+                     "~/.local/share/tidemark/captures.");
+    arguments.flag("--connect", mayConnect_, "Agrees to contact the streams that a scenario file names.");
+    access_.declare(arguments);
+}
+
+Scenario StreamArguments::recorded(Scenario scenario, NamedBy namedBy) const {
+    const std::vector<std::string> streams = streamInputsOf(scenario);
+    if (streams.empty()) {
+        if (!captures_.empty()) {
+            throw UsageError("--capture records a stream, and no input is one. To read a capture, make it the input.");
+        }
+        return scenario;
+    }
+    if (namedBy == NamedBy::ScenarioFile && !mayConnect_) {
+        askToContact(streams);
+    }
+    TerminalProgress terminal;
+    return recordStreams(scenario, captures_, access_.access(terminal), terminal.progress());
+}
+
+} // namespace tidemark

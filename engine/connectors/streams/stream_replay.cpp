@@ -1,0 +1,214 @@
+#include "engine/connectors/streams/stream_replay.h"
+
+#include "engine/base/text.h"
+#include "engine/connectors/net/retry.h"
+#include "engine/connectors/streams/record_spool.h"
+#include "engine/connectors/streams/replay_pacer.h"
+#include "engine/jobs/loading/messages.h"
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+namespace tidemark {
+namespace {
+
+class Replayer : private Deliveries {
+public:
+    Replayer(const ReplayPlan& plan, Stream& stream, const Notify& notify, Progress& progress)
+        : plan_(plan), url_(stream.address().url()), notify_(notify), progress_(progress),
+          writer_(stream.writer(*this, plan.stamp)) {
+        if (plan.speedup) {
+            pacer_.emplace(*plan.speedup, plan.longestWait);
+        }
+    }
+
+    ReplayOutcome run() {
+        std::string failure;
+        bool wasStopped = false;
+        try {
+            plan_.order == Order::File ? readInputs([this](OutgoingRecord record) { send(std::move(record)); })
+                                       : sendSorted();
+        } catch (const Cancelled&) {
+            wasStopped = true;
+        } catch (const Error& error) {
+            if (given_ == 0) {
+                throw;
+            }
+            failure = error.what();
+        }
+        try {
+            onWriter([&] { writer_->flush(); });
+        } catch (const Error& error) {
+            failure = error.what();
+        }
+        const bool foundNothing = given_ == 0 && !wasStopped;
+        return {fmt::format("{}{}{}", failure.empty() ? "" : failure + " ", describeCounts(),
+                            wasStopped || !failure.empty() ? describeRest() : ""),
+                failure.empty() && !foundNothing && rejected_ + refused_ == 0};
+    }
+
+private:
+    using Steady = std::chrono::steady_clock;
+
+    void delivered(std::size_t bytes) override {
+        ++delivered_;
+        bytes_ += bytes;
+    }
+
+    void retried(std::size_t records) override { retried_ += records; }
+
+    void refused(RecordNumber record, const std::string& reason) override {
+        ++refused_;
+        notify_(fmt::format("Record {} is not sent: {}.", record, reason));
+    }
+
+    void readInputs(const std::function<void(OutgoingRecord)>& take) {
+        const bool isKeyed = !plan_.input.partitionKey.empty();
+        forEachMessage(
+            plan_.input, progress_,
+            [&](const Message& message) {
+                take({message.record, message.time, isKeyed ? std::optional(std::string(message.key)) : std::nullopt,
+                      std::string(message.payload)});
+            },
+            [&](const Reject& reject) {
+                ++rejected_;
+                notify_(fmt::format("{}:{}: record {} is not sent: {}", reject.file, reject.line, reject.record,
+                                    reject.reason));
+            });
+    }
+
+    void sendSorted() {
+        RecordSpool spool;
+        readInputs([&](const OutgoingRecord& record) { spool.add(record); });
+        if (spool.sort()) {
+            notify_("The records are sent in order of event time, which is not the input's. --order file keeps that.");
+        }
+        total_ = spool.size();
+        progress_.begin("Sending to " + url_, spool.size());
+        for (std::size_t index = 0; index < spool.size(); ++index) {
+            send(spool.at(index));
+            if (index + 1 < spool.size()) {
+                progress_.advance();
+            }
+        }
+    }
+
+    void send(OutgoingRecord record) {
+        if (given_ == 0) {
+            begunAt_ = Steady::now();
+        }
+        next_ = record.time;
+        const Duration due = pacer_ ? pacer_->dueAfter(record.time) : 0ms;
+        for (progress_.check(); elapsed() < due;) {
+            tend();
+            pauseFor(std::min<Duration>(due - elapsed(), 20ms), progress_);
+        }
+        behind_ = pacer_ ? elapsed() - due : 0ms;
+        last_ = record.time;
+        next_.reset();
+        ++given_;
+        onWriter([&] { writer_->send(std::move(record)); });
+        tend();
+    }
+
+    /// A writer that has failed is not asked again.
+    void onWriter(const std::function<void()>& use) {
+        if (!std::exchange(hasWriterFailed_, true)) {
+            use();
+            hasWriterFailed_ = false;
+        }
+    }
+
+    void tend() {
+        onWriter([&] { writer_->tend(); });
+        const Duration span = elapsed() - reportedAt_;
+        if (plan_.statisticsInterval > 0ms && span >= plan_.statisticsInterval) {
+            notify_(fmt::format("{} sent, {} a second; at {}{}{}", formatCount(delivered_),
+                                formatCount((delivered_ - reported_) * 1000 / span.count()),
+                                plan_.input.timeZone.format(last_.ms),
+                                behind_ >= 1s ? fmt::format("; {} behind the pace", describeDuration(behind_)) : "",
+                                retried_ > 0 ? fmt::format("; {} tried again", formatCount(retried_)) : ""));
+            reportedAt_ += span;
+            reported_ = delivered_;
+        }
+    }
+
+    [[nodiscard]] Duration elapsed() const { return std::chrono::duration_cast<Duration>(Steady::now() - begunAt_); }
+
+    [[nodiscard]] std::string describeCounts() const {
+        std::string text = fmt::format("Sent {} ({} bytes) to {} in {}.", countOf(delivered_, "record"),
+                                       formatCount(bytes_), url_, describeDuration(elapsed()));
+        const auto mention = [&](std::uint64_t count, std::string_view what) {
+            text += count == 0 ? "" : fmt::format(" {}: {}.", what, formatCount(count));
+        };
+        mention(rejected_, "Not sent, since they could not be read");
+        mention(refused_, "Not sent, since the stream does not take them");
+        mention(unconfirmed(), "Not confirmed, and so perhaps not stored");
+        mention(retried_, "Tried again");
+        mention(pacer_ ? pacer_->skippedGaps() : 0, "Gaps skipped for being longer than --max-wait");
+        return text;
+    }
+
+    /// What a replay that ended early has left.
+    [[nodiscard]] std::string describeRest() const {
+        if (plan_.order == Order::File || given_ == 0) {
+            return " The replay ended before the input did.";
+        }
+        std::string text = fmt::format(" Not reached: {}.", formatCount(total_ - given_));
+        if (unconfirmed() == 0) {
+            // Epoch milliseconds mean the same in every zone and hour.
+            const EventTime from = next_.value_or(last_);
+            text += fmt::format(" To go on at {}, add --from {}{}.", plan_.input.timeZone.format(from.ms), from.ms,
+                                from == last_ ? ", which sends the records of that instant again" : "");
+        }
+        return text;
+    }
+
+    [[nodiscard]] std::uint64_t unconfirmed() const { return given_ - delivered_ - refused_; }
+
+    const ReplayPlan& plan_;
+    std::string url_;
+    const Notify& notify_;
+    Progress& progress_;
+    std::unique_ptr<StreamWriter> writer_;
+    bool hasWriterFailed_ = false;
+    std::optional<ReplayPacer> pacer_;
+
+    Steady::time_point begunAt_ = Steady::now();
+    EventTime last_;
+    std::optional<EventTime> next_; ///< Of the record that is waiting for its turn.
+    Duration behind_ = 0ms;
+    Duration reportedAt_ = 0ms;
+    std::uint64_t reported_ = 0;
+
+    std::uint64_t total_ = 0;
+    std::uint64_t given_ = 0;
+    std::uint64_t delivered_ = 0;
+    std::uint64_t bytes_ = 0;
+    std::uint64_t retried_ = 0;
+    std::uint64_t rejected_ = 0;
+    std::uint64_t refused_ = 0;
+};
+
+} // namespace
+
+std::optional<double> parseSpeedup(std::string_view text) {
+    if (text == "max") {
+        return std::nullopt;
+    }
+    const std::string_view number = text.ends_with('x') ? text.substr(0, text.size() - 1) : text;
+    double speedup = 0;
+    const char* const end = number.data() + number.size();
+    if (std::from_chars(number.data(), end, speedup).ptr != end || !(speedup >= 1e-6 && speedup <= 1e18)) {
+        throw UsageError("--speedup: \"{}\" is not a number above 0, such as 3600, or max.", text);
+    }
+    return speedup;
+}
+
+ReplayOutcome replayToStream(const ReplayPlan& plan, const StreamAccess& access, Progress& progress) {
+    const std::unique_ptr<Stream> stream = connectToStream(plan.target, access, progress);
+    return Replayer(plan, *stream, access.notify, progress).run();
+}
+
+} // namespace tidemark
