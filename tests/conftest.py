@@ -23,6 +23,14 @@ def read_rows(path):
         return list(csv.DictReader(file))
 
 
+def differing_traces(cases, *options):
+    """The names of the conformance cases whose trace is not their `expected` one."""
+    def trace(case):
+        text = json.dumps({"config": case["config"], "steps": case["steps"]})
+        return [json.loads(line) for line in tidemark("trace", *options, "-", input=text).stdout.splitlines()]
+    return [case["name"] for case in cases if trace(case) != case["expected"]]
+
+
 def require(present, what):
     """Skips a test that needs something absent, except in CI, which must have it."""
     if not present:

@@ -22,6 +22,16 @@ struct Window {
     friend bool operator==(const Window&, const Window&) = default;
 };
 
+/// The latest end of a window that a watermark has fired.
+[[nodiscard]] inline EventTime lastEndDue(Watermark now) {
+    return now.isMax() ? now.time : now.time + 1ms;
+}
+
+/// The earliest end of a window that a watermark has not fired or, given the allowed lateness, not removed.
+[[nodiscard]] inline EventTime firstEndNotDue(Watermark now, Duration lateness = 0ms) {
+    return now.isMin() || now.isMax() ? now.time : now.time + 2ms - lateness;
+}
+
 /// Tumbling or sliding windows, numbered in order. Windows of whole days follow the time zone's midnights.
 class WindowGrid {
 public:
@@ -41,6 +51,7 @@ public:
 
     /// How many windows every time lies in, at least; 1 where windows have gaps between them.
     [[nodiscard]] Index overlap() const { return std::max<Index>(1, size_ / slide_); }
+    [[nodiscard]] bool overlaps() const { return slide_ < size_; }
     [[nodiscard]] bool hasGaps() const { return slide_ > size_; }
 
 private:

@@ -88,6 +88,9 @@ public:
 protected:
     WindowOperator(WindowTask task, std::shared_ptr<const WatermarkLog> log);
 
+    /// Adds the windows of `rows` to windows().
+    void listWindows(const WindowRows& rows);
+
     Fates fates_;
     std::vector<WindowTotal> windows_;
 

@@ -27,6 +27,23 @@ struct WindowRows {
     [[nodiscard]] std::size_t size() const { return keys.size(); }
     [[nodiscard]] std::size_t bytes() const;
 
+    /// The rows for which keep(window, row) holds.
+    template <class Keep>
+    [[nodiscard]] WindowRows where(Keep keep) const {
+        WindowRows kept{.values = std::vector<std::vector<double>>(values.size())};
+        for (const Span& span : spans) {
+            for (std::uint32_t begin = span.begin, row = begin; row <= span.end; ++row) {
+                if (row == span.end || !keep(span.window, row)) {
+                    if (row > begin) {
+                        kept.append(span.window, *this, begin, row);
+                    }
+                    begin = row + 1;
+                }
+            }
+        }
+        return kept;
+    }
+
     /// Adds rows [begin, end) of `other`, which belong to `window`.
     void append(const Window& window, const WindowRows& other, std::uint32_t begin, std::uint32_t end);
     void append(const WindowRows& other);

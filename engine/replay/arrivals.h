@@ -82,7 +82,7 @@ struct Arrivals {
     /// The cursor after everything that happens up to and at `instant`.
     [[nodiscard]] Cursor cursorAt(ArrivalTime instant) const;
     /// How many arrivals have an event time before `instant`: an index into byEventTime.
-    [[nodiscard]] Position countBefore(EventTime instant) const;
+    [[nodiscard]] Position countBefore(EventTime instant, Position atLeast = 0) const;
     /// A row's first arrival, if it has one. It searches them all.
     [[nodiscard]] std::optional<Position> positionOf(Row wanted) const;
 

@@ -79,7 +79,12 @@ public:
     void apply(const ShardEvent& event);
 
     /// The earliest time at which a tick could change anything; nothing if none can.
-    [[nodiscard]] std::optional<ArrivalTime> nextBusyTick() const;
+    [[nodiscard]] std::optional<ArrivalTime> nextBusyTick() const {
+        if (!heard_.empty() || !untimed_.empty() || !changedReaders_.empty()) {
+            return ArrivalTime::min();
+        }
+        return earliestExpiry_ == ArrivalTime::max() ? std::nullopt : std::optional(earliestExpiry_);
+    }
 
     [[nodiscard]] const std::vector<ShardState>& shards() const { return shards_; }
     [[nodiscard]] const std::vector<ReaderState>& readers() const { return readers_; }
@@ -96,8 +101,8 @@ public:
     [[nodiscard]] std::vector<unsigned> spareReadersHolding(EventTime time) const;
 
 private:
-    /// A watermark generator with its idleness timer. There is one for each shard, or for each reader, and one for each
-    /// reader without shards.
+    /// A watermark generator with its idleness timer. Each shard has one, and each reader another. With watermarks at
+    /// the source the reader's hears no record, and only lets a reader without shards go idle.
     struct Generator {
         EventTime newest = EventTime::min();
         Watermark watermark;
@@ -109,6 +114,11 @@ private:
         bool heard = false; ///< A record has come since the last tick.
     };
 
+    struct ReaderFlags {
+        bool changed = false;
+        bool shardsIdle = true; ///< Its shards have sent no watermark since they were last all idle, or ever.
+    };
+
     [[nodiscard]] unsigned generatorOf(ShardId shard) const {
         return rules_->settings.at == WatermarksAt::Source ? shard : readerGenerator(rules_->readerOf[shard]);
     }
@@ -116,20 +126,25 @@ private:
         return static_cast<unsigned>(shards_.size()) + reader;
     }
 
+    [[nodiscard]] ArrivalTime expiryOf(const Generator& generator) const;
+    [[nodiscard]] bool readerHolds(unsigned reader, EventTime time) const;
+
+    void emitFrom(unsigned id);
     void startIdlenessTimers(ArrivalTime now);
     void expireIdlenessTimers(ArrivalTime now);
-    void publish(unsigned generator);
+    void publish(unsigned id);
     void markChanged(unsigned reader);
     void updateReader(unsigned reader);
     void sendWatermark(unsigned reader, Watermark watermark);
     void sendStatus(unsigned reader, bool idle);
-    void forward(unsigned input);
+    void combineShards(unsigned reader);
     void finish(ShardId shard);
 
     const SourceRules* rules_;
     std::vector<ShardState> shards_;
     std::vector<Generator> generators_;
     std::vector<ReaderState> readers_;
+    std::vector<ReaderFlags> flags_;
     std::vector<Valve> valves_; ///< One for each input.
     InputMinimum combined_;
 
@@ -137,7 +152,6 @@ private:
     std::vector<unsigned> heard_;
     std::vector<unsigned> untimed_; ///< Generators whose idleness timer starts at the next quiet tick.
     std::vector<unsigned> changedReaders_;
-    std::vector<std::uint8_t> readerChanged_;
     ArrivalTime earliestExpiry_ = ArrivalTime::max();
     std::vector<StatusChange> statusChanges_;
 };

@@ -2,6 +2,7 @@
 
 #include "engine/events/time.h"
 
+#include <array>
 #include <vector>
 
 namespace tidemark {
@@ -37,7 +38,7 @@ private:
     Watermark watermark_;
 };
 
-/// The watermark of an operator with several inputs: the least of those that are not idle. It never falls.
+/// The watermark of an operator with one input or two: the least of those that are not idle. It never falls.
 class InputMinimum {
 public:
     void update(const std::vector<Valve>& inputs);
@@ -48,6 +49,7 @@ public:
 private:
     Watermark watermark_;
     bool idle_ = false;
+    std::array<bool, 2> wasIdle_{};
 };
 
 } // namespace tidemark

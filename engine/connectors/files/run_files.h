@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/jobs/run.h"
+#include "engine/analysis/finding.h"
 
 #include <filesystem>
 #include <string>
@@ -16,7 +16,8 @@ enum class FileFormat { Csv, JsonLines, GeoJson };
 
 /// Writes a run's results, late.csv, rejected.csv and summary.json into a folder, and returns their paths. No file
 /// appears until all are written, and none replaces an input.
-std::vector<std::filesystem::path> writeRunFiles(const Run& run, const std::filesystem::path& folder, FileFormat format,
+std::vector<std::filesystem::path> writeRunFiles(const Run& run, const std::vector<Finding>& findings,
+                                                 const std::filesystem::path& folder, FileFormat format,
                                                  Progress& progress);
 
 /// Writes one result table.

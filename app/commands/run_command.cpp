@@ -1,0 +1,67 @@
+#include "app/commands/job_arguments.h"
+#include "app/commands/terminal_progress.h"
+#include "engine/analysis/finding.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/connectors/files/run_files.h"
+
+namespace tidemark {
+namespace {
+
+void reportRun(const Run& run, const std::vector<Finding>& findings) {
+    const Accounts& accounts = run.accounts;
+    fmt::print(stderr, "Read {}{}: {} counted, {} filtered, {} late, {} rejected.\n",
+               run.dataset->synthetic ? "synthetic data, " : "", countOf(accounts.read, "record"),
+               formatCount(accounts.counted), formatCount(accounts.filtered), formatCount(accounts.late),
+               formatCount(accounts.rejected));
+    for (const auto& output : run.outputs) {
+        const std::uint64_t atEnd = output->rowsFiredAtEnd();
+        fmt::print(stderr, "{}: {}{}.\n", output->name(), countOf(output->rowCount(), "row"),
+                   atEnd == 0 ? "" : fmt::format(", {} of them fired only at the end", formatCount(atEnd)));
+    }
+    for (const std::string& note : run.notes) {
+        fmt::print(stderr, "{}\n", note);
+    }
+    for (const Finding& finding : findings) {
+        fmt::print(stderr, "{} {}: {}\n  {}\n", nameOf(finding.severity), finding.code, finding.message, finding.fix);
+    }
+}
+
+class RunCommand final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.option("--out", folder_, "DIR", "The folder for the results.", Arguments::Need::Required);
+        arguments.option("--format", format_, "csv|jsonl|geojson", "The format of the result tables. Default: csv.");
+        arguments.flag("--strict", strict_, "Fails if any record was rejected or late.");
+        job_.declare(arguments);
+    }
+
+    void execute() override {
+        const FileFormat format = fileFormatNamed(format_);
+        const Scenario scenario = job_.scenario();
+        TerminalProgress terminal;
+        const auto run = runScenario(scenario, terminal.progress());
+        const std::vector<Finding> findings = findingsOf(*run, terminal.progress());
+        writeRunFiles(*run, findings, folder_, format, terminal.progress());
+        terminal.hide();
+        reportRun(*run, findings);
+        if (strict_ && run->accounts.late + run->accounts.rejected > 0) {
+            throw Error("--strict: {} late and {} rejected. See late.csv and rejected.csv in {}.",
+                        formatCount(run->accounts.late), formatCount(run->accounts.rejected), folder_);
+        }
+    }
+
+private:
+    JobArguments job_;
+    std::string folder_;
+    std::string format_ = "csv";
+    bool strict_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeRunCommand() {
+    return std::make_unique<RunCommand>();
+}
+
+} // namespace tidemark

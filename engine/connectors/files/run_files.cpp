@@ -1,0 +1,159 @@
+#include "engine/connectors/files/run_files.h"
+
+#include "engine/base/atomic_file.h"
+#include "engine/base/error.h"
+#include "engine/connectors/files/summary.h"
+#include "engine/connectors/files/table_format.h"
+#include "engine/settings/spelling.h"
+
+#include <array>
+#include <deque>
+#include <utility>
+
+namespace tidemark {
+namespace {
+
+constexpr std::array<std::string_view, 3> fileFormatNames{"csv", "jsonl", "geojson"};
+
+std::unique_ptr<TableFormat> formatFor(const Run& run, const Output& output, FileFormat format) {
+    return format == FileFormat::Csv ? csvFormat(output.columns(), run.zone())
+                                     : jsonLinesFormat(output.columns(), run.zone());
+}
+
+void refuseToReplaceInput(const Run& run, const std::filesystem::path& path) {
+    std::vector<std::string> inputs = run.dataset->files;
+    inputs.insert(inputs.end(), {run.scenario.zonesFile, run.scenario.monitorsFile});
+    for (const std::string& input : inputs) {
+        if (std::error_code ignored; std::filesystem::equivalent(input, path, ignored)) {
+            throw Error("{} is an input, and results never replace one. Write them somewhere else.", path.string());
+        }
+    }
+}
+
+/// Parts are made and spelt in parallel, and written in order.
+void writeTable(AtomicFile& file, const TableFormat& format, std::size_t parts,
+                const std::function<RowBatch(std::size_t)>& part, const Workers& workers, Progress& progress) {
+    progress.begin("Writing " + file.path().filename().string(), parts);
+    file.write(format.header());
+    std::vector<std::string> texts(workers.count());
+    bool anyRows = false;
+    workers.inOrder([&](std::size_t index, unsigned worker, const Workers::AwaitTurn& awaitTurn) {
+        if (index >= parts) {
+            return false;
+        }
+        format.format(part(index), texts[worker]);
+        progress.advance();
+        awaitTurn();
+        if (!texts[worker].empty()) {
+            file.write(std::exchange(anyRows, true) ? format.separator() : "");
+            file.write(texts[worker]);
+        }
+        return true;
+    });
+    file.write(format.footer());
+}
+
+void writeOutput(AtomicFile& file, const Run& run, const Output& output, FileFormat format, Progress& progress) {
+    writeTable(
+        file, *formatFor(run, output, format), output.partCount(),
+        [&](std::size_t index) { return output.part(index); }, Workers(run.scenario.threads), progress);
+}
+
+void writeLateRecords(AtomicFile& file, const Run& run, Progress& progress) {
+    using enum OutputColumn::Type;
+    constexpr std::size_t rowsPerPart = 32'768;
+    const std::span<const Position> late =
+        run.windows.empty() ? std::span<const Position>() : run.mainWindows()->fates().late;
+    const auto part = [&](std::size_t index) {
+        const auto positions =
+            late.subspan(index * rowsPerPart, std::min(rowsPerPart, late.size() - index * rowsPerPart));
+        WatermarkLog::Sweep sweep(*run.watermarks, positions.front());
+        std::array<RowBatch::Integers, 5> cells;
+        auto& [records, shards, events, watermarks, arrivals] = cells;
+        for (const Position position : positions) {
+            records.push_back(static_cast<std::int64_t>(run.recordAt(position)));
+            shards.push_back(run.arrivals->shard(position));
+            events.push_back(run.arrivals->eventTime(position).ms);
+            watermarks.push_back(sweep.metBy(position).time.ms);
+            arrivals.push_back(run.arrivals->time(position).ms);
+        }
+        return RowBatch{positions.size(), {records, shards, events, watermarks, arrivals, events, watermarks}};
+    };
+    const auto format = csvFormat({{"record", Integer},
+                                   {"shard", Integer},
+                                   {"event_time", EpochMillis},
+                                   {"watermark", EpochMillis},
+                                   {"arrival_time", EpochMillis},
+                                   {"event_time_text", ReadableTime},
+                                   {"watermark_text", ReadableTime}},
+                                  run.zone());
+    writeTable(file, *format, (late.size() + rowsPerPart - 1) / rowsPerPart, part, Workers(run.scenario.threads),
+               progress);
+}
+
+void writeRejects(AtomicFile& file, const Run& run, Progress& progress) {
+    const auto format = csvFormat({{"file"}, {"line", OutputColumn::Type::Integer}, {"reason"}, {"text"}}, run.zone());
+    progress.begin("Writing rejected.csv", run.dataset->rejected);
+    std::string pending = format->header();
+    std::string line;
+    run.dataset->records->forEachReject([&](const Reject& reject) {
+        using Texts = RowBatch::Texts;
+        format->format({1,
+                        {Texts{reject.file}, RowBatch::Integers{static_cast<std::int64_t>(reject.line)},
+                         Texts{reject.reason}, Texts{reject.text}}},
+                       line);
+        if ((pending += line).size() > std::size_t{1} << 20U) {
+            file.write(std::exchange(pending, {}));
+        }
+        progress.advance();
+    });
+    file.write(pending);
+}
+
+} // namespace
+
+FileFormat fileFormatNamed(std::string_view name) {
+    try {
+        return static_cast<FileFormat>(parseChoice(name, fileFormatNames));
+    } catch (const UsageError& error) {
+        throw UsageError("--format: {}", error.what());
+    }
+}
+
+std::vector<std::filesystem::path> writeRunFiles(const Run& run, const std::vector<Finding>& findings,
+                                                 const std::filesystem::path& folder, FileFormat format,
+                                                 Progress& progress) {
+    if (std::error_code failure; !create_directories(folder, failure) && failure) {
+        throw Error("Cannot create the folder {}: {}.", folder.string(), failure.message());
+    }
+    std::deque<AtomicFile> files;
+    const auto open = [&](const std::string& name) -> AtomicFile& {
+        refuseToReplaceInput(run, folder / name);
+        return files.emplace_back(folder / name);
+    };
+    for (const auto& output : run.outputs) {
+        const std::string_view ending = fileFormatNames.at(static_cast<std::size_t>(format));
+        writeOutput(open(fmt::format("{}.{}", output->name(), ending)), run, *output, format, progress);
+    }
+    writeLateRecords(open("late.csv"), run, progress);
+    writeRejects(open("rejected.csv"), run, progress);
+    open("summary.json").write(summaryJson(run, findings));
+
+    progress.check();
+    std::vector<std::filesystem::path> paths;
+    for (AtomicFile& file : files) {
+        file.commit();
+        paths.push_back(file.path());
+    }
+    return paths;
+}
+
+void writeOutputFile(const Run& run, const Output& output, const std::filesystem::path& path, FileFormat format,
+                     Progress& progress) {
+    refuseToReplaceInput(run, path);
+    AtomicFile file(path);
+    writeOutput(file, run, output, format, progress);
+    file.commit();
+}
+
+} // namespace tidemark

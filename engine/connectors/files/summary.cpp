@@ -1,0 +1,45 @@
+#include "engine/connectors/files/summary.h"
+
+#include "engine/settings/job_presets.h"
+
+#include <nlohmann/json.hpp>
+
+#include <array>
+
+namespace tidemark {
+
+std::string summaryJson(const Run& run, const std::vector<Finding>& findings) {
+    using Json = nlohmann::ordered_json;
+    constexpr std::array originNames{"event-time", "file-order", "recorded"};
+    const Accounts& accounts = run.accounts;
+    Json summary{{"job", presetOf(run.scenario.input.job).name},
+                 {"read", accounts.read},
+                 {"rejected", accounts.rejected},
+                 {"filtered", accounts.filtered},
+                 {"late", accounts.late},
+                 {"counted", accounts.counted},
+                 {"out_of_order", accounts.outOfOrder},
+                 {"fired", accounts.fired},
+                 {"fired_at_end", accounts.firedAtEnd},
+                 {"synthetic", run.dataset->synthetic},
+                 {"arrivals", originNames.at(static_cast<std::size_t>(run.arrivals->origin))},
+                 {"shards_recorded", run.arrivals->shardsRecorded},
+                 {"shards", Json::array()},
+                 {"outputs", Json::array()},
+                 {"notes", run.notes},
+                 {"findings", Json::array()}};
+    for (const Shard& shard : run.arrivals->shards) {
+        summary["shards"].push_back(
+            {{"shard", summary["shards"].size()}, {"name", shard.name}, {"records", shard.records}});
+    }
+    for (const auto& output : run.outputs) {
+        summary["outputs"].push_back(
+            {{"name", output->name()}, {"rows", output->rowCount()}, {"fired_at_end", output->rowsFiredAtEnd()}});
+    }
+    for (const Finding& finding : findings) {
+        summary["findings"].push_back(toJson(finding, run));
+    }
+    return summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+} // namespace tidemark

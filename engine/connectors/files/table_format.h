@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/events/time_zone.h"
+#include "engine/jobs/output.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+/// Spells a table in one file format. Safe on any thread.
+class TableFormat {
+public:
+    virtual ~TableFormat() = default;
+
+    [[nodiscard]] virtual std::string header() const = 0;
+    /// Replaces `text` with the rows of a batch.
+    virtual void format(const RowBatch& batch, std::string& text) const = 0;
+    /// What stands between two batches that both have rows.
+    [[nodiscard]] virtual std::string separator() const { return {}; }
+    [[nodiscard]] virtual std::string footer() const { return {}; }
+};
+
+/// A text that a spreadsheet would take for a formula gets an apostrophe in front.
+[[nodiscard]] std::unique_ptr<TableFormat> csvFormat(const std::vector<OutputColumn>& columns, const TimeZone& zone);
+[[nodiscard]] std::unique_ptr<TableFormat> jsonLinesFormat(const std::vector<OutputColumn>& columns,
+                                                           const TimeZone& zone);
+
+} // namespace tidemark

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/operators/window_operator.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+/// A conformance scenario: settings, and steps that say when records come and when the clock moves and ticks.
+struct TraceScript {
+    struct Step {
+        enum class Op { Record, Tick, Advance, Finish, End };
+
+        Op op = Op::Tick;
+        ShardId shard = 0;
+        std::string key;
+        EventTime time;
+        std::int64_t value = 0;
+        Duration span = 0ms;
+    };
+
+    /// Throws Error, quoting what is wrong.
+    explicit TraceScript(const nlohmann::json& json);
+
+    std::vector<Shard> shards;
+    WatermarkSettings watermarks;
+    OperatorSettings operators;
+    bool lateSideOutput = false;
+    std::vector<Step> steps;
+};
+
+} // namespace tidemark

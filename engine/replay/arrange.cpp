@@ -1,0 +1,193 @@
+// Gives each record its shard and its arrival time.
+
+#include "engine/base/error.h"
+#include "engine/events/sorting.h"
+#include "engine/replay/arrivals.h"
+#include "engine/replay/faults.h"
+#include "engine/replay/partitioner.h"
+
+#include <cstdlib>
+#include <tuple>
+
+namespace tidemark {
+namespace {
+
+constexpr unsigned defaultShardCount = 4;
+
+/// Adds an input's shards, and returns how many there are.
+unsigned declareShards(const Dataset& dataset, unsigned inputIndex, const ReplaySettings& settings,
+                       Arrivals& arrivals) {
+    const DatasetInput& input = dataset.inputs[inputIndex];
+    const auto recorded = static_cast<unsigned>(input.recordedShards.size());
+    const unsigned count = settings.shards.value_or(recorded > 0 ? recorded : defaultShardCount);
+    if (arrivals.shardsRecorded && count < recorded) {
+        throw UsageError("--shards {} is fewer than the {} shards that the input records. To shard it anew, also give "
+                         "--partition-key.",
+                         count, recorded);
+    }
+    const std::string prefix = dataset.inputs.size() > 1 ? input.name + " " : "";
+    for (unsigned index = 0; index < count; ++index) {
+        const auto id = static_cast<ShardId>(arrivals.shards.size());
+        Shard& shard = arrivals.shards.emplace_back(Shard{fmt::format("{}shard {}", prefix, index), inputIndex, index});
+        if (!arrivals.shardsRecorded || index >= recorded) {
+            continue;
+        }
+        const RecordedShard& known = input.recordedShards[index];
+        const bool isNumber = known.name.find_first_not_of("0123456789") == std::string::npos;
+        shard.name = prefix + (isNumber ? "shard " + known.name : known.name);
+        if (known.start) {
+            shard.startsLate = true;
+            arrivals.shardEvents.push_back({*known.start, id, ShardEvent::Kind::Start});
+        }
+        if (known.finish) {
+            arrivals.shardEvents.push_back({*known.finish, id, ShardEvent::Kind::Finish});
+        }
+    }
+    return count;
+}
+
+/// The input that a row belongs to. A job has at most two.
+std::size_t inputOfRow(const Dataset& dataset, std::size_t row) {
+    return row < dataset.inputs.front().end ? 0 : 1;
+}
+
+void assignShards(const Dataset& dataset, const ReplaySettings& settings, const Workers& workers, Arrivals& arrivals) {
+    const EventTable& table = dataset.table;
+    arrivals.shardsRecorded = table.has(EventTable::shard) && !table.has(EventTable::partitionKey);
+    std::vector<unsigned> firstShard;
+    std::vector<unsigned> counts;
+    for (unsigned input = 0; input < dataset.inputs.size(); ++input) {
+        firstShard.push_back(static_cast<unsigned>(arrivals.shards.size()));
+        counts.push_back(declareShards(dataset, input, settings, arrivals));
+    }
+    const Column<ShardId> recorded =
+        arrivals.shardsRecorded ? table.get<Column<ShardId>>(EventTable::shard) : Column<ShardId>();
+    const Partitioning partitioning(table, settings, workers);
+    arrivals.shardOf = tabulate<ShardId>(table.size(), workers, [&](std::size_t row) {
+        const std::size_t input = inputOfRow(dataset, row);
+        const ShardId shard =
+            recorded.empty() ? partitioning.shardOf(static_cast<Row>(row), counts[input]) : recorded[row];
+        return static_cast<ShardId>(firstShard[input] + shard);
+    });
+}
+
+/// A shard is read in offset order, so a record cannot arrive before the one ahead of it, whatever its timestamp says.
+TimeColumn streamArrivals(const Dataset& dataset) {
+    const TimeColumn& stamps = dataset.table.times(EventTable::arrival);
+    const auto& shards = dataset.table.get<Column<ShardId>>(EventTable::shard);
+    TimeColumn times(stamps.size());
+    for (const DatasetInput& input : dataset.inputs) {
+        std::vector<std::int64_t> latest;
+        for (const RecordedShard& shard : input.recordedShards) {
+            latest.push_back(shard.start.value_or(ArrivalTime::min()).ms);
+        }
+        for (Row row = input.begin; row < input.end; ++row) {
+            times.slot(row) = latest[shards[row]] = std::max(latest[shards[row]], stamps[row]);
+        }
+    }
+    return times;
+}
+
+/// Spreads each input's rows evenly between its 1st and 99th percentile event times, which outliers do not move.
+TimeColumn fileOrderArrivals(const Dataset& dataset) {
+    const TimeColumn& events = dataset.table.times(EventTable::time);
+    TimeColumn times(events.size());
+    for (const DatasetInput& input : dataset.inputs) {
+        std::vector<std::int64_t> values(input.end - input.begin);
+        if (values.empty()) {
+            continue;
+        }
+        for (Row row = input.begin; row < input.end; ++row) {
+            values[row - input.begin] = events[row];
+        }
+        const auto steps = static_cast<std::int64_t>(values.size() - 1);
+        const auto valueAtRank = [&](std::int64_t rank) {
+            std::ranges::nth_element(values, values.begin() + rank);
+            return values[rank];
+        };
+        const std::int64_t first = valueAtRank(steps / 100);
+        const auto [stride, remainder] =
+            std::div(valueAtRank(steps - steps / 100) - first, std::max<std::int64_t>(steps, 1));
+        for (std::int64_t step = 0; step <= steps; ++step) {
+            times.slot(input.begin + step) = first + step * stride + (remainder == 0 ? 0 : step * remainder / steps);
+        }
+    }
+    return times;
+}
+
+bool anyInputIsUnsorted(const Dataset& dataset) {
+    const TimeColumn& times = dataset.table.times(EventTable::time);
+    return std::ranges::any_of(dataset.inputs, [&](const DatasetInput& input) {
+        for (Row row = input.begin + 1; row < input.end; ++row) {
+            if (times[row] < times[row - 1]) {
+                return true;
+            }
+        }
+        return false;
+    });
+}
+
+void assignTimes(const Dataset& dataset, Order order, const Workers& workers, Arrivals& arrivals) {
+    const EventTable& table = dataset.table;
+    arrivals.eventMs = table.times(EventTable::time);
+    if (order == Order::File) {
+        arrivals.origin = Arrivals::Origin::FileOrder;
+        arrivals.arrivalMs = fileOrderArrivals(dataset);
+    } else if (table.has(EventTable::arrival)) {
+        arrivals.origin = Arrivals::Origin::Recorded;
+        arrivals.arrivalMs = dataset.fromStream ? streamArrivals(dataset) : table.times(EventTable::arrival);
+    } else {
+        arrivals.arrivalMs = arrivals.eventMs;
+    }
+    arrivals.sortByArrival(workers);
+    arrivals.fileWasUnsorted =
+        arrivals.origin == Arrivals::Origin::Sorted && !arrivals.rows.isIdentity() && anyInputIsUnsorted(dataset);
+}
+
+/// A recorded shard starts no later than its first arrival and finishes no sooner than its last.
+void fitShardEvents(Arrivals& arrivals) {
+    if (arrivals.shardEvents.empty()) {
+        return;
+    }
+    std::vector<ArrivalTime> first(arrivals.shards.size(), ArrivalTime::max());
+    std::vector<ArrivalTime> last(arrivals.shards.size(), ArrivalTime::min());
+    for (Position position = 0; position < arrivals.size(); ++position) {
+        const ShardId shard = arrivals.shard(position);
+        first[shard] = std::min(first[shard], arrivals.time(position));
+        last[shard] = arrivals.time(position);
+    }
+    for (ShardEvent& event : arrivals.shardEvents) {
+        if (event.kind == ShardEvent::Kind::Start) {
+            event.time = std::min(event.time, first[event.shard]);
+            last[event.shard] = std::max(last[event.shard], event.time);
+        } else {
+            event.time = std::max(event.time, last[event.shard]);
+        }
+    }
+    std::ranges::sort(arrivals.shardEvents, {},
+                      [](const ShardEvent& event) { return std::tuple(event.time, event.kind, event.shard); });
+}
+
+} // namespace
+
+Arrivals arrange(const Dataset& dataset, const Scenario& scenario, Progress& progress) {
+    const Workers workers(scenario.threads);
+    Arrivals arrivals;
+    arrivals.openAt = dataset.openAt;
+    progress.begin("Sharding");
+    assignShards(dataset, scenario.replay, workers, arrivals);
+    progress.begin("Ordering arrivals");
+    assignTimes(dataset, scenario.replay.order, workers, arrivals);
+    fitShardEvents(arrivals);
+    progress.check();
+    applyDelaysAndFaults(arrivals, dataset, scenario, workers);
+    progress.check();
+    arrivals.index(workers);
+    if (scenario.replay.timeDomain == TimeDomain::Processing) {
+        arrivals.eventMs = arrivals.arrivalMs;
+        arrivals.byEventTime = {};
+    }
+    return arrivals;
+}
+
+} // namespace tidemark

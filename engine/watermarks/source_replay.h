@@ -1,0 +1,107 @@
+#pragma once
+
+#include "engine/replay/arrivals.h"
+#include "engine/watermarks/source_state.h"
+
+namespace tidemark {
+
+/// The first multiple of `interval` at or after `time`.
+[[nodiscard]] inline ArrivalTime tickAtOrAfter(ArrivalTime time, Duration interval) {
+    return {-floorDiv(-time.ms, interval.count()) * interval.count()};
+}
+
+/// Feeds arrivals, shard events and periodic ticks to a SourceState in their order, skipping the ticks that can change
+/// nothing. It can stop at any cursor and go on later, and a copy is a checkpoint.
+class SourceReplay {
+public:
+    /// Both must outlive this and its copies.
+    SourceReplay(const Arrivals& arrivals, const SourceRules& rules, Cursor start)
+        : arrivals_(&arrivals), interval_(rules.settings.interval), state_(rules), reached_(start) {}
+
+    [[nodiscard]] const SourceState& state() const { return state_; }
+    /// The moment of the last thing that happened.
+    [[nodiscard]] Cursor reached() const { return reached_; }
+
+    /// Makes everything happen whose moment is at most `limit`, calling changed(moment) after each tick or shard event.
+    template <class Changed>
+    void runUntil(Cursor limit, Changed changed) {
+        for (;;) {
+            const Cursor arrival =
+                reached_.arrived < arrivals_->size() ? arrivals_->momentOf(reached_.arrived) : Cursor::never();
+            const Cursor event = nextEventMoment();
+            const Cursor tick = nextTickMoment();
+            const Cursor next = std::min({arrival, event, tick});
+            if (next.isNever() || next > limit) {
+                return;
+            }
+            if (next == arrival) {
+                readArrivals(std::min(event, limit));
+                continue;
+            }
+            if (next == event) {
+                state_.apply(arrivals_->shardEvents[nextEvent_++]);
+            } else {
+                state_.tick(next.time);
+                lastTick_ = next;
+            }
+            reached_ = next;
+            changed(next);
+        }
+    }
+
+private:
+    /// The moment of what follows all arrivals up to and at `time`; never() while one of those is still to be read.
+    [[nodiscard]] Cursor afterArrivalsAt(ArrivalTime time) const {
+        const Position next = reached_.arrived;
+        return next < arrivals_->size() && arrivals_->time(next) <= time ? Cursor::never() : Cursor{time, next, true};
+    }
+
+    [[nodiscard]] Cursor nextEventMoment() const {
+        if (nextEvent_ == arrivals_->shardEvents.size()) {
+            return Cursor::never();
+        }
+        const ShardEvent& event = arrivals_->shardEvents[nextEvent_];
+        const bool opens = event.kind == ShardEvent::Kind::Start || event.kind == ShardEvent::Kind::Resume;
+        return std::max(reached_, opens ? Cursor{event.time, reached_.arrived, false} : afterArrivalsAt(event.time));
+    }
+
+    [[nodiscard]] Cursor nextTickMoment() const {
+        const std::optional<ArrivalTime> busy = state_.nextBusyTick();
+        if (!busy) {
+            return Cursor::never();
+        }
+        if (interval_ == 0ms && lastTick_.arrived < reached_.arrived) {
+            return {reached_.time, reached_.arrived, true};
+        }
+        // With a tick after every record there are none in between; after the last, time goes on by the millisecond.
+        if (interval_ == 0ms && reached_.arrived < arrivals_->size()) {
+            return Cursor::never();
+        }
+        return afterArrivalsAt(
+            tickAtOrAfter(std::max({*busy, reached_.time, lastTick_.time + 1ms}), std::max(interval_, 1ms)));
+    }
+
+    /// Reads the next arrival, and those after it that surely come before the next tick, shard event and `bound`.
+    void readArrivals(Cursor bound) {
+        const Arrivals& arrivals = *arrivals_;
+        Position position = reached_.arrived;
+        ArrivalTime last = interval_ == 0ms ? ArrivalTime::min() : tickAtOrAfter(arrivals.time(position), interval_);
+        last = std::min(last, bound.time - 1ms);
+        if (nextEvent_ < arrivals.shardEvents.size()) {
+            last = std::min(last, arrivals.shardEvents[nextEvent_].time - 1ms);
+        }
+        do {
+            state_.read(arrivals.shard(position), arrivals.eventTime(position), position);
+        } while (++position < arrivals.size() && arrivals.time(position) <= last);
+        reached_ = arrivals.momentOf(position - 1);
+    }
+
+    const Arrivals* arrivals_;
+    Duration interval_;
+    SourceState state_;
+    Cursor reached_;
+    Cursor lastTick_{ArrivalTime::min()};
+    std::size_t nextEvent_ = 0;
+};
+
+} // namespace tidemark

@@ -1,0 +1,282 @@
+#include "engine/watermarks/source_state.h"
+
+#include <algorithm>
+
+namespace tidemark {
+
+SourceRules::SourceRules(const std::vector<Shard>& shards, const WatermarkSettings& watermarks, Duration delay)
+    : inputs(shards.back().input + 1), outOfOrderness(delay), settings(watermarks) {
+    for (unsigned input = 0; input < inputs; ++input) {
+        const auto atStart = static_cast<unsigned>(std::ranges::count_if(
+            shards, [&](const Shard& shard) { return shard.input == input && !shard.startsLate; }));
+        const unsigned count = watermarks.readers.value_or(std::max(atStart, 1U));
+        const auto first = static_cast<unsigned>(readers.size());
+        for (unsigned index = 0; index < count; ++index) {
+            readers.push_back({input, index});
+        }
+        for (std::size_t id = readerOf.size(); id < shards.size() && shards[id].input == input; ++id) {
+            readerOf.push_back(first + shards[id].index % count);
+            readers[readerOf.back()].shards.push_back(static_cast<ShardId>(id));
+            startsLate.push_back(shards[id].startsLate);
+        }
+    }
+}
+
+SourceState::SourceState(const SourceRules& rules)
+    : rules_(&rules), shards_(rules.readerOf.size()), generators_(shards_.size() + rules.readers.size()),
+      readers_(rules.readers.size()), flags_(rules.readers.size()) {
+    for (std::size_t shard = 0; shard < shards_.size(); ++shard) {
+        shards_[shard].status = rules.startsLate[shard] ? ShardStatus::Waiting : ShardStatus::Active;
+        generators_[shard].reader = rules.readerOf[shard];
+        generators_[shard].open = !rules.startsLate[shard] && rules.settings.at == WatermarksAt::Source;
+    }
+    for (unsigned reader = 0; reader < readers_.size(); ++reader) {
+        generators_[readerGenerator(reader)].reader = reader;
+        if (reader + 1 == readers_.size() || rules.readers[reader + 1].index == 0) {
+            valves_.emplace_back(rules.readers[reader].index + 1);
+        }
+    }
+    for (unsigned id = 0; id < generators_.size() && rules.settings.idleness; ++id) {
+        untimed_.push_back(id);
+    }
+}
+
+void SourceState::tick(ArrivalTime now) {
+    statusChanges_.clear();
+    if (rules_->settings.idleness) {
+        startIdlenessTimers(now);
+    }
+    for (const unsigned id : heard_) {
+        emitFrom(id);
+    }
+    heard_.clear();
+    if (now >= earliestExpiry_) {
+        expireIdlenessTimers(now);
+    }
+    // Without idleness the order cannot matter, as watermarks only rise.
+    if (rules_->settings.idleness) {
+        std::ranges::sort(changedReaders_);
+    }
+    for (const unsigned reader : changedReaders_) {
+        flags_[reader].changed = false;
+        updateReader(reader);
+    }
+    changedReaders_.clear();
+}
+
+void SourceState::emitFrom(unsigned id) {
+    Generator& generator = generators_[id];
+    generator.heard = false;
+    generator.quietSince.reset();
+    if (!generator.open) {
+        return;
+    }
+    // A generator that was already ahead of its reader is not the one that held it.
+    if (generator.idle || generator.watermark <= readers_[generator.reader].watermark) {
+        markChanged(generator.reader);
+    }
+    generator.watermark = {generator.newest - rules_->outOfOrderness - 1ms};
+    if (id < shards_.size() && !generator.idle) {
+        shards_[id].watermark = generator.watermark;
+    } else {
+        generator.idle = false;
+        publish(id);
+    }
+}
+
+/// The first tick that finds no new record starts a generator's timer.
+void SourceState::startIdlenessTimers(ArrivalTime now) {
+    for (const unsigned id : untimed_) {
+        Generator& generator = generators_[id];
+        if (generator.open && !generator.heard) {
+            generator.quietSince = generator.pausedSince.value_or(now);
+            earliestExpiry_ = std::min(earliestExpiry_, expiryOf(generator));
+        }
+    }
+    untimed_ = heard_;
+}
+
+ArrivalTime SourceState::expiryOf(const Generator& generator) const {
+    const bool running = generator.open && !generator.idle && generator.quietSince && !generator.pausedSince;
+    return running ? *generator.quietSince + *rules_->settings.idleness + 1ms : ArrivalTime::max();
+}
+
+void SourceState::expireIdlenessTimers(ArrivalTime now) {
+    earliestExpiry_ = ArrivalTime::max();
+    for (unsigned id = 0; id < generators_.size(); ++id) {
+        Generator& generator = generators_[id];
+        if (now >= expiryOf(generator)) {
+            generator.idle = true;
+            markChanged(generator.reader);
+            publish(id);
+        }
+        earliestExpiry_ = std::min(earliestExpiry_, expiryOf(generator));
+    }
+}
+
+/// Shows a generator's state on the shards that it serves.
+void SourceState::publish(unsigned id) {
+    const Generator& generator = generators_[id];
+    const auto show = [&](ShardId shard) {
+        ShardState& state = shards_[shard];
+        if (state.status == ShardStatus::Waiting || state.status == ShardStatus::Finished) {
+            return;
+        }
+        if (generator.idle != (state.status == ShardStatus::Idle)) {
+            statusChanges_.push_back({shard, generator.idle});
+        }
+        const ShardStatus whenAwake = generator.pausedSince ? ShardStatus::Paused : ShardStatus::Active;
+        state.status = generator.idle ? ShardStatus::Idle : whenAwake;
+        state.watermark = generator.watermark;
+    };
+    if (id < shards_.size()) {
+        show(static_cast<ShardId>(id));
+    } else if (rules_->settings.at == WatermarksAt::Reader) {
+        std::ranges::for_each(rules_->readers[generator.reader].shards, show);
+    }
+}
+
+void SourceState::markChanged(unsigned reader) {
+    if (!flags_[reader].changed) {
+        flags_[reader].changed = true;
+        changedReaders_.push_back(reader);
+    }
+}
+
+void SourceState::updateReader(unsigned reader) {
+    const Generator& own = generators_[readerGenerator(reader)];
+    if (!own.open) {
+        return;
+    }
+    if (rules_->settings.at == WatermarksAt::Source) {
+        combineShards(reader);
+    } else if (!own.idle) {
+        sendWatermark(reader, own.watermark);
+    }
+    if (own.idle && flags_[reader].shardsIdle) {
+        sendStatus(reader, true);
+    }
+}
+
+void SourceState::combineShards(unsigned reader) {
+    Watermark leastActive = Watermark::max();
+    Watermark highest;
+    bool anyOpen = false;
+    for (const ShardId shard : rules_->readers[reader].shards) {
+        if (const Generator& generator = generators_[shard]; generator.open) {
+            anyOpen = true;
+            highest = std::max(highest, generator.watermark);
+            leastActive = generator.idle ? leastActive : std::min(leastActive, generator.watermark);
+        }
+    }
+    if (!leastActive.isMax()) {
+        flags_[reader].shardsIdle = flags_[reader].shardsIdle && leastActive <= readers_[reader].watermark;
+        sendWatermark(reader, leastActive);
+    } else if (anyOpen) {
+        flags_[reader].shardsIdle = true;
+        if (rules_->settings.flink == FlinkVersion::V22) {
+            sendWatermark(reader, highest);
+        }
+    }
+}
+
+/// Only a watermark that rises is sent, and only sending one makes an idle reader active again.
+void SourceState::sendWatermark(unsigned reader, Watermark watermark) {
+    if (watermark <= readers_[reader].watermark) {
+        return;
+    }
+    if (readers_[reader].idle) {
+        sendStatus(reader, false);
+    }
+    readers_[reader].watermark = watermark;
+    const SourceRules::Reader& place = rules_->readers[reader];
+    valves_[place.input].receiveWatermark(place.index, watermark);
+    combined_.update(valves_);
+}
+
+void SourceState::sendStatus(unsigned reader, bool idle) {
+    readers_[reader].idle = idle;
+    const SourceRules::Reader& place = rules_->readers[reader];
+    valves_[place.input].receiveStatus(place.index, idle);
+    combined_.update(valves_);
+}
+
+void SourceState::apply(const ShardEvent& event) {
+    statusChanges_.clear();
+    Generator& generator = generators_[event.shard];
+    switch (event.kind) {
+    case ShardEvent::Kind::Start:
+        shards_[event.shard].status = ShardStatus::Active;
+        generator.open = rules_->settings.at == WatermarksAt::Source;
+        if (rules_->settings.idleness) {
+            untimed_.push_back(event.shard);
+        }
+        break;
+    case ShardEvent::Kind::Finish:
+        finish(event.shard);
+        break;
+    case ShardEvent::Kind::Pause:
+        generator.pausedSince = generator.pausedSince.value_or(event.time);
+        publish(event.shard);
+        break;
+    case ShardEvent::Kind::Resume:
+        // Time spent paused does not count towards idleness.
+        if (generator.quietSince && generator.pausedSince) {
+            generator.quietSince = *generator.quietSince + (event.time - *generator.pausedSince);
+        }
+        generator.pausedSince.reset();
+        earliestExpiry_ = std::min(earliestExpiry_, expiryOf(generator));
+        publish(event.shard);
+        break;
+    }
+}
+
+void SourceState::finish(ShardId shard) {
+    shards_[shard].status = ShardStatus::Finished;
+    generators_[shard].open = false;
+    const unsigned reader = rules_->readerOf[shard];
+    markChanged(reader);
+    const auto isFinished = [&](ShardId each) { return shards_[each].status == ShardStatus::Finished; };
+    if (std::ranges::all_of(rules_->readers[reader].shards, isFinished)) {
+        generators_[readerGenerator(reader)].open = false;
+        // An idle task's output discards watermarks, even this last one.
+        if (!readers_[reader].idle) {
+            sendWatermark(reader, Watermark::max());
+        }
+    }
+}
+
+bool SourceState::readerHolds(unsigned reader, EventTime time) const {
+    const SourceRules::Reader& place = rules_->readers[reader];
+    const Valve& valve = valves_[place.input];
+    return !watermark().covers(time) && !valve.watermark().covers(time) && valve.isAligned(place.index) &&
+           !readers_[reader].watermark.covers(time);
+}
+
+std::vector<ShardId> SourceState::shardsHolding(EventTime time) const {
+    std::vector<ShardId> holding;
+    for (std::size_t shard = 0; shard < shards_.size(); ++shard) {
+        const ShardState& state = shards_[shard];
+        const bool counts = state.status == ShardStatus::Active || state.status == ShardStatus::Paused;
+        if (counts && !state.watermark.covers(time) && readerHolds(rules_->readerOf[shard], time)) {
+            holding.push_back(static_cast<ShardId>(shard));
+        }
+    }
+    std::ranges::stable_sort(holding, {}, [&](ShardId shard) { return shards_[shard].watermark; });
+    return holding;
+}
+
+std::vector<unsigned> SourceState::spareReadersHolding(EventTime time) const {
+    const auto isAbsent = [&](ShardId shard) {
+        return shards_[shard].status == ShardStatus::Waiting || shards_[shard].status == ShardStatus::Finished;
+    };
+    std::vector<unsigned> holding;
+    for (unsigned reader = 0; reader < readers_.size(); ++reader) {
+        if (std::ranges::all_of(rules_->readers[reader].shards, isAbsent) && readerHolds(reader, time)) {
+            holding.push_back(reader);
+        }
+    }
+    return holding;
+}
+
+} // namespace tidemark
