@@ -2,12 +2,14 @@
 import csv
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
+REFERENCE = ROOT / "tests/reference"
 TIDEMARK = os.environ.get("TIDEMARK", str(ROOT / "build/bin/tidemark"))
 
 
@@ -35,6 +37,12 @@ def require(present, what):
     """Skips a test that needs something absent, except in CI, which must have it."""
     if not present:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def reference(script, *arguments):
+    """Runs one of the scripts under tests/reference and returns what it prints."""
+    require(shutil.which("micromamba"), "micromamba, to install Flink and DuckDB")
+    return subprocess.check_output([REFERENCE / script, *map(str, arguments)], text=True)
 
 
 class Results:

@@ -1,0 +1,110 @@
+#include "tests/engine/support/small_run.h"
+
+#include <gtest/gtest.h>
+
+namespace tidemark {
+namespace {
+
+/// Visits every millisecond and skips no tick, calling visit(cursor, state) after each record and tick.
+template <class Visit>
+void playEveryTick(const WatermarkLog& log, Visit visit) {
+    const Arrivals& arrivals = log.arrivals();
+    const std::int64_t interval = log.rules().settings.interval.count();
+    SourceState state(log.rules());
+    Position next = 0;
+    const auto tick = [&](ArrivalTime now) {
+        state.tick(now);
+        visit(Cursor{now, next, true}, state);
+    };
+    for (ArrivalTime now = log.start().time; now < log.drain().time; now = now + 1ms) {
+        const bool wasOver = next == arrivals.size();
+        while (next < arrivals.size() && arrivals.time(next) == now) {
+            state.read(arrivals.shard(next), arrivals.eventTime(next), next);
+            visit(arrivals.momentOf(next++), state);
+            if (interval == 0) {
+                tick(now);
+            }
+        }
+        if (interval == 0 ? wasOver : now.ms % interval == 0) {
+            tick(now);
+        }
+    }
+}
+
+} // namespace
+
+TEST(WatermarkLog, skippingQuietTicksChangesNothing) {
+    for (std::uint64_t seed = 0; seed < 150; ++seed) {
+        const auto run = runOf(randomEvents(seed, 60), randomSettings(seed));
+        const WatermarkLog& log = *run->watermarks;
+        playEveryTick(log, [&](Cursor cursor, const SourceState& state) {
+            ASSERT_EQ(log.at(cursor), state.watermark()) << seed;
+            const SourceState rebuilt = log.stateAt(cursor);
+            ASSERT_TRUE(rebuilt.shards() == state.shards() && rebuilt.readers() == state.readers()) << seed;
+        });
+    }
+}
+
+TEST(WatermarkLog, checkpointsGiveTheStateOfAnUnbrokenReplay) {
+    const auto run = runOf(randomEvents(3, 30'000), {{"idleness", "20ms"}, {"watermark-interval", "5ms"}});
+    std::size_t visits = 0;
+    playEveryTick(*run->watermarks, [&](Cursor cursor, const SourceState& state) {
+        if (++visits % 997 == 0 || cursor.arrived % 8192 <= 1) {
+            ASSERT_TRUE(run->watermarks->stateAt(cursor).shards() == state.shards()) << cursor.arrived;
+        }
+    });
+}
+
+TEST(WatermarkLog, stepsVisitEveryTickBothWays) {
+    for (std::uint64_t seed = 0; seed < 40; ++seed) {
+        const auto run = runOf(randomEvents(seed, 30), randomSettings(seed));
+        std::optional<Cursor> previous;
+        playEveryTick(*run->watermarks, [&](Cursor cursor, const SourceState&) {
+            if (cursor.ticked) {
+                ASSERT_EQ(run->watermarks->tickAfter(previous.value_or(run->watermarks->start())), cursor) << seed;
+                ASSERT_EQ(run->watermarks->tickBefore(cursor), previous) << seed;
+                previous = cursor;
+            }
+        });
+    }
+}
+
+TEST(WatermarkLog, ticksFallOnEpochMultiplesAfterTheArrivalsOfTheirMillisecond) {
+    const auto run = runOf({{199}, {200}, {201}}, {{"shards", "1"}});
+    EXPECT_EQ(run->watermarks->advance(0).moment, (Cursor{{200}, 2, true}));
+    EXPECT_EQ(run->watermarks->advance(0).watermark.time.ms, 199);
+    EXPECT_EQ(run->watermarks->advance(1).moment, (Cursor{{400}, 3, true}));
+}
+
+TEST(WatermarkLog, aGapOfThirtyYearsHoldsOneIdleSpell) {
+    const std::int64_t later = Duration(24h * 365 * 30).count();
+    const auto run = runOf({{0}, {later}}, {{"shards", "1"}, {"idleness", "1s"}, {"watermark-interval", "1ms"}});
+    const auto& changes = run->watermarks->statusChanges();
+    ASSERT_EQ(changes.size(), 3U);
+    EXPECT_EQ(changes[0].moment.time.ms, 1002);
+    EXPECT_EQ(changes[1].moment.time.ms, later);
+}
+
+TEST(WatermarkLog, emptyShardHoldsBackEveryWindowUntilTheDrain) {
+    const auto run = runOf({{0, "a", 1, 0}, {120'000, "a", 1, 0}}, {{"shards", "2"}});
+    EXPECT_EQ(run->accounts.firedAtEnd, 2U);
+    EXPECT_EQ(run->watermarks->stateAt(run->watermarks->end()).shardsHolding({59'999}), std::vector<ShardId>{1});
+}
+
+TEST(WatermarkLog, readerWithoutShardsHoldsUntilIdlenessExpires) {
+    const std::vector<TestEvent> events{{0}, {61'000}, {62'000}};
+    const auto stalled = runOf(events, {{"shards", "1"}, {"readers", "2"}, {"drain", "off"}});
+    EXPECT_EQ(stalled->accounts.fired, 0U);
+    EXPECT_EQ(stalled->watermarks->stateAt(stalled->watermarks->end()).spareReadersHolding({59'999}),
+              std::vector<unsigned>{1});
+    EXPECT_EQ(runOf(events, {{"shards", "1"}, {"readers", "2"}, {"drain", "off"}, {"idleness", "10s"}})->accounts.fired,
+              1U);
+}
+
+TEST(WatermarkLog, oneGeneratorOverInterleavedShardsFollowsTheFastest) {
+    const std::vector<TestEvent> events{{100'000, "a", 1, 0, 0}, {5, "a", 1, 1, 1000}};
+    EXPECT_EQ(runOf(events, {{"readers", "1"}})->accounts.late, 0U);
+    EXPECT_EQ(runOf(events, {{"readers", "1"}, {"watermarks-at", "reader"}})->accounts.late, 1U);
+}
+
+} // namespace tidemark
