@@ -25,7 +25,8 @@ bool haveSameWatermarks(const Scenario& a, const Scenario& b) {
 
 std::shared_ptr<const Arrivals> arrivalsFor(const Dataset& dataset, const Scenario& scenario, Progress& progress) {
     Arrivals arrivals = arrange(dataset, scenario, progress);
-    return std::make_shared<Arrivals>(isAligned(scenario) ? align(arrivals, scenario, progress) : std::move(arrivals));
+    return std::make_shared<Arrivals>(isAligned(scenario) ? align(arrivals, dataset, scenario, progress)
+                                                          : std::move(arrivals));
 }
 
 } // namespace

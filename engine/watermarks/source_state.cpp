@@ -1,5 +1,7 @@
 #include "engine/watermarks/source_state.h"
 
+#include "engine/replay/readers.h"
+
 #include <algorithm>
 
 namespace tidemark {
@@ -7,9 +9,7 @@ namespace tidemark {
 SourceRules::SourceRules(const std::vector<Shard>& shards, const WatermarkSettings& watermarks, Duration delay)
     : inputs(shards.back().input + 1), outOfOrderness(delay), settings(watermarks) {
     for (unsigned input = 0; input < inputs; ++input) {
-        const auto atStart = static_cast<unsigned>(std::ranges::count_if(
-            shards, [&](const Shard& shard) { return shard.input == input && !shard.startsLate; }));
-        const unsigned count = watermarks.readers.value_or(std::max(atStart, 1U));
+        const unsigned count = readerCount(shards, input, watermarks);
         const auto first = static_cast<unsigned>(readers.size());
         for (unsigned index = 0; index < count; ++index) {
             readers.push_back({input, index});
