@@ -1,5 +1,6 @@
 #include "engine/jobs/job_table.h"
 
+#include "engine/jobs/rides/ride_jobs.h"
 #include "engine/jobs/windows/window_jobs.h"
 
 #include <map>
@@ -11,6 +12,9 @@ void runOperators(Run& run, const JobContext& context) {
         {JobKind::Taxi, runTaxiJob},
         {JobKind::Cameras, runCamerasJob},
         {JobKind::HourlyTips, runHourlyTipsJob},
+        {JobKind::RideCleansing, runRideCleansingJob},
+        {JobKind::RidesAndFares, runRidesAndFaresJob},
+        {JobKind::LongRides, runLongRidesJob},
         {JobKind::Events, runEventsJob},
     };
     jobs.at(run.scenario.input.job)(run, context);

@@ -4,6 +4,7 @@
 #include "engine/watermarks/watermark_log.h"
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -25,8 +26,7 @@ struct RideTask {
     };
 
     Kind kind = Kind::Filter;
-    Column<KeyId> rides; ///< Below rideCount, or noKey where a filter drops the record.
-    std::size_t rideCount = 0;
+    Column<KeyId> rides;        ///< Small numbers, or noKey where a filter drops the record.
     Column<std::uint8_t> roles; ///< A RideRole.
     TimeColumn times;           ///< As written, whatever a fast clock makes of them.
 };
@@ -92,11 +92,19 @@ public:
     /// tallyAt(cursor).emitted it steps from one emission to the next. `index` is below tallyAt(log().end()).emitted.
     [[nodiscard]] Cursor emission(std::uint32_t index) const;
 
-    /// The records in state at a cursor, in order of arrival, up to `limit`. With `role`, only those.
+    /// The records in state at a cursor, in order of arrival, until `visit` returns false.
+    void forEachWaiting(Cursor cursor, const std::function<bool(Position)>& visit) const;
+    /// The first of them, up to `limit`. With `role`, only those.
     [[nodiscard]] std::vector<Position> waitingAt(Cursor cursor, std::size_t limit,
                                                   std::optional<RideRole> role = {}) const;
     /// The STARTs of long rides in the order of their alerts. The first tallyAt(cursor).alerts have been raised.
     [[nodiscard]] const std::vector<Position>& alerts() const { return alerts_; }
+    /// The END of an alerted ride, even if it came after the timer had fired.
+    [[nodiscard]] std::optional<Position> endOfAlert(Position start) const;
+    /// An arrival for each row of the job's first output, in the order of emission. Of a pair, it is the second.
+    [[nodiscard]] std::vector<Position> emitters() const;
+    /// The records that entered state and never met a partner, in the order in which they left it.
+    [[nodiscard]] std::vector<Position> unpaired() const;
 
 private:
     class Sweep;
@@ -115,7 +123,12 @@ private:
         Cursor lastRelease; ///< After this none of its records is in state.
     };
 
+    void collectAlerts();
+    void sortByRelease(std::vector<Position>& positions) const;
     void count(RideTally& tally, Position position) const;
+    [[nodiscard]] bool entersState(Position position) const {
+        return entries_[position].step == Step::Waits || entries_[position].step == Step::Replaces;
+    }
     [[nodiscard]] Cursor settledAt(Position position) const;
     [[nodiscard]] bool isAlert(Position position) const;
 
@@ -130,6 +143,7 @@ private:
     std::vector<Block> blocks_;
     std::array<std::vector<std::uint32_t>, 2> expiries_; ///< By side, the advance of each timer that fired, in order.
     std::vector<Position> alerts_;
+    std::vector<std::pair<Position, Position>> endsAfterAlerts_; ///< A START and its END, in order.
 };
 
 } // namespace tidemark

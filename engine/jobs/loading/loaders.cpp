@@ -7,9 +7,8 @@ namespace tidemark {
 
 const JobLoader& loaderOf(JobKind job) {
     static const std::vector<JobLoader> loaders{
-        {JobKind::Taxi, planTaxi},
-        {JobKind::Cameras, planCameras},
-        {JobKind::HourlyTips, planHourlyTips},
+        {JobKind::Taxi, planTaxi},           {JobKind::Cameras, planCameras},     {JobKind::HourlyTips, planHourlyTips},
+        {JobKind::RideCleansing, planRides}, {JobKind::RidesAndFares, planRides}, {JobKind::LongRides, planRides},
         {JobKind::Events, planEvents},
     };
     for (const JobLoader& loader : loaders) {

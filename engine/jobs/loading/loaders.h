@@ -16,6 +16,8 @@ struct JobLoader {
 [[nodiscard]] ReadPlan planTaxi(const InputSettings& settings);
 [[nodiscard]] ReadPlan planCameras(const InputSettings& settings);
 [[nodiscard]] ReadPlan planHourlyTips(const InputSettings& settings);
+/// For the three jobs without windows.
+[[nodiscard]] ReadPlan planRides(const InputSettings& settings);
 [[nodiscard]] ReadPlan planEvents(const InputSettings& settings);
 
 } // namespace tidemark

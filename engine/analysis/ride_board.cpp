@@ -1,0 +1,75 @@
+#include "engine/analysis/ride_board.h"
+
+#include "engine/jobs/rides/ride_jobs.h"
+#include "engine/replay/bulk.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+Duration roundHistoryStep(Duration least) {
+    constexpr std::array<Duration, 17> steps{1ms,  10ms,  100ms, 1s,    5s, 10s, 30s, 1min, 2min,
+                                             5min, 10min, 15min, 30min, 1h, 2h,  6h,  12h};
+    const auto* const found = std::ranges::lower_bound(steps, least);
+    return found != steps.end() ? *found : std::chrono::ceil<std::chrono::days>(least);
+}
+
+RideLine rideLineOf(const Run& run, Position position, Duration waited) {
+    const RideOperator& rides = *run.rides;
+    return {position,
+            rideIdOf(run, position),
+            rides.roleOf(position),
+            run.arrivals->eventTime(position),
+            rides.timerOf(position),
+            waited};
+}
+
+RideLine emittedLineOf(const Run& run, Cursor cursor, std::uint32_t index) {
+    const RideOperator& rides = *run.rides;
+    const Arrivals& arrivals = *run.arrivals;
+    if (rides.task().kind == RideTask::Kind::Join) {
+        const Position second = rides.emission(index).arrived - 1;
+        const Position first = rides.fateOf(second).partner.value_or(second);
+        return rideLineOf(run, second, arrivals.time(second) - arrivals.time(first));
+    }
+    const Position start = rides.alerts()[index];
+    RideLine line = rideLineOf(run, start, rides.emission(index).time - arrivals.time(start));
+    if (const std::optional<Position> end = rides.endOfAlert(start); end && *end < cursor.arrived) {
+        line.duration = arrivals.eventTime(*end) - line.time;
+    }
+    return line;
+}
+
+} // namespace
+
+RideHistory rideHistoryOf(const Run& run, std::size_t steps) {
+    const Bulk bulk = bulkOfArrivalTimes(*run.arrivals);
+    RideHistory history;
+    history.step = roundHistoryStep(Duration((bulk.lastMs - bulk.firstMs) / static_cast<std::int64_t>(steps - 2) + 1));
+    history.begin = {floorDiv(bulk.firstMs, history.step.count()) * history.step.count()};
+    for (ArrivalTime time = history.begin; (time - history.step).ms <= bulk.lastMs; time = time + history.step) {
+        // The drain would empty the state in the last step, and hide how much there was.
+        const Cursor cursor = run.arrivals->cursorAt(std::min(time - 1ms, ArrivalTime{bulk.lastMs}));
+        history.tallies.push_back(run.rides->tallyAt(cursor));
+    }
+    return history;
+}
+
+RideBoard rideBoardAt(const Run& run, Cursor cursor, std::size_t lines) {
+    const RideOperator& rides = *run.rides;
+    RideBoard board{rides.tallyAt(cursor)};
+    const RideRole partner = rides.task().kind == RideTask::Kind::Join ? RideRole::Fare : RideRole::End;
+    for (const RideRole role : {RideRole::Start, partner}) {
+        for (const Position position : rides.waitingAt(cursor, lines, role)) {
+            board.waiting.at(role == partner ? 1 : 0)
+                .push_back(rideLineOf(run, position, cursor.time - run.arrivals->time(position)));
+        }
+    }
+    for (std::uint32_t count = board.tally.emitted; count > 0 && board.emitted.size() < lines; --count) {
+        board.emitted.push_back(emittedLineOf(run, cursor, count - 1));
+    }
+    return board;
+}
+
+} // namespace tidemark
