@@ -2,6 +2,7 @@
 
 #include "engine/events/event_table.h"
 #include "engine/events/time.h"
+#include "engine/ingest/source.h"
 #include "engine/settings/scenario.h"
 
 #include <cstdint>
@@ -70,7 +71,8 @@ struct Dataset {
     EventTable table;
     std::vector<DatasetInput> inputs;
     std::shared_ptr<const RecordStore> records;
-    std::shared_ptr<const Source> spill; ///< What SpilledTexts reads.
+    std::vector<std::shared_ptr<const Source>> sources; ///< The stored bytes that were read.
+    std::shared_ptr<const Source> spill;                ///< What SpilledTexts reads.
 
     std::uint64_t rejected = 0;
     /// Good records that never arrive: watermark records in a dump, and those outside --from and --until.

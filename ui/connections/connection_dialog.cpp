@@ -1,0 +1,216 @@
+#include "ui/connections/connection_dialog.h"
+
+#include "engine/base/error.h"
+#include "engine/connectors/net/url.h"
+#include "ui/common/dialogs.h"
+#include "ui/common/strings.h"
+
+#include <QBoxLayout>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QSettings>
+#include <QStyle>
+#include <QTimer>
+
+namespace tidemark {
+namespace {
+
+constexpr int connectionBarSteps = 1000;
+
+void movePasswordOutOf(QLineEdit* address, QLineEdit* password) {
+    const std::string typed = address->text().toStdString();
+    const std::string shown = withoutPassword(typed);
+    if (shown != typed) {
+        try {
+            password->setText(toQt(Url::parse(typed).password.reveal()));
+        } catch (const UsageError&) { // It was typed without percent signs, so it stands for itself.
+            password->setText(toQt(typed.substr(shown.rfind('@') + 1, typed.size() - shown.size() - 1)));
+        }
+        address->setText(toQt(shown));
+    }
+}
+
+} // namespace
+
+ConnectionDialog::ConnectionDialog(const QString& name, const QString& title, const QString& introduction,
+                                   const QString& goText, QWidget* parent)
+    : QDialog(parent), fields_(new QWidget), form_(new QFormLayout(fields_)), bar_(new QProgressBar),
+      outcome_(plainLabel()), test_(addButton("test", tr("&Test"), &ConnectionDialog::test)),
+      go_(addButton("go", goText, &ConnectionDialog::go)),
+      cancel_(addButton("cancel", tr("Close"), &ConnectionDialog::reject)), ticker_(new QTimer(this)) {
+    setObjectName(name);
+    setWindowTitle(title);
+    setAccessibleName(title);
+    form_->setContentsMargins(0, 0, 0, 0);
+    form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    go_->setProperty("role", "primary");
+    go_->setDefault(true);
+    bar_->setObjectName("progress");
+    bar_->setAccessibleName(tr("Progress"));
+    bar_->hide();
+    outcome_->setObjectName("outcome");
+    outcome_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    outcome_->setAlignment(Qt::AlignTop);
+    outcome_->setMinimumHeight(2 * fontMetrics().lineSpacing());
+    QLabel* lead = plainLabel(introduction);
+    lead->setProperty("role", "muted");
+    lead->setMinimumWidth(72 * fontMetrics().averageCharWidth());
+
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(test_);
+    buttons->addStretch();
+    buttons->addWidget(cancel_);
+    buttons->addWidget(go_);
+    auto* layout = new QVBoxLayout(this);
+    layout->setSizeConstraint(QLayout::SetFixedSize);
+    layout->setSpacing(12);
+    layout->addWidget(lead);
+    layout->addWidget(fields_);
+    layout->addWidget(bar_);
+    layout->addWidget(outcome_);
+    layout->addLayout(buttons);
+
+    ticker_->setInterval(100);
+    connect(ticker_, &QTimer::timeout, this, &ConnectionDialog::showProgress);
+    connect(&background_, &Background::failed, this, [this](const QString& message, const std::exception_ptr& error) {
+        setWorking(false);
+        showOutcome(explain(message, error), true);
+    });
+}
+
+ConnectionDialog::~ConnectionDialog() {
+    if (progress_) {
+        progress_->cancel();
+    }
+}
+
+void ConnectionDialog::reject() {
+    if (isWorking()) {
+        progress_->cancel();
+    } else {
+        QDialog::reject();
+    }
+}
+
+QString ConnectionDialog::explain(const QString& message, const std::exception_ptr&) {
+    return message;
+}
+
+QPushButton* ConnectionDialog::addButton(const QString& name, const QString& text, void (ConnectionDialog::*action)()) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setAccessibleName(QString(text).remove('&'));
+    button->setAutoDefault(false);
+    connect(button, &QPushButton::clicked, this, [this, button, action] {
+        button->setFocus(); // Ends the editing of a field, even when a key pressed the button.
+        try {
+            (this->*action)();
+        } catch (const Error& error) {
+            showOutcome(toQt(error.what()), true);
+        }
+    });
+    return button;
+}
+
+void ConnectionDialog::addRow(const QString& name, const QString& label, QWidget* field) {
+    field->setObjectName(name);
+    field->setAccessibleName((label.isEmpty() ? field->property("text").toString() : QString(label)).remove('&'));
+    form_->addRow(label.isEmpty() ? QString(" ") : label, field);
+}
+
+QLineEdit* ConnectionDialog::addText(const QString& name, const QString& label, const QString& placeholder) {
+    auto* field = new QLineEdit(QSettings().value(objectName() + '/' + name).toString());
+    field->setPlaceholderText(placeholder);
+    addRow(name, label, field);
+    return texts_.emplace_back(field);
+}
+
+QLineEdit* ConnectionDialog::addFile(const QString& name, const QString& label, const QString& placeholder) {
+    QLineEdit* field = addText(name, label, placeholder);
+    QAction* browse = field->addAction(style()->standardIcon(QStyle::SP_DirOpenIcon), QLineEdit::TrailingPosition);
+    browse->setText(tr("Choose a file"));
+    browse->setShortcut(QKeySequence::Open);
+    browse->setShortcutContext(Qt::WidgetShortcut);
+    connect(browse, &QAction::triggered, this, [this, field] {
+        chooseFileToRead(this, field->accessibleName(), {}, [field](const QString& path) { field->setText(path); });
+    });
+    return field;
+}
+
+QLineEdit* ConnectionDialog::addPassword(QLineEdit* address) {
+    password_ = new QLineEdit;
+    password_->setEchoMode(QLineEdit::Password);
+    password_->setPlaceholderText(tr("Never saved"));
+    addRow("password", tr("&Password"), password_);
+    connect(address, &QLineEdit::editingFinished, this, [this, address] { movePasswordOutOf(address, password_); });
+    return password_;
+}
+
+void ConnectionDialog::showRow(QWidget* field, bool visible) {
+    form_->setRowVisible(field, visible);
+}
+
+SecretPrompt ConnectionDialog::passwordPrompt() const {
+    return [typed = Secret(password_ == nullptr ? "" : password_->text().toStdString())](const std::string&) {
+        return typed;
+    };
+}
+
+void ConnectionDialog::perform(Work work, std::function<void()> succeeded) {
+    setWorking(true);
+    background_.start([work = std::move(work), progress = progress_](Progress&) { return work(*progress); },
+                      [this, succeeded = std::move(succeeded)](const QString& outcome) {
+                          setWorking(false);
+                          rememberTexts();
+                          showOutcome(outcome, false);
+                          if (succeeded) {
+                              succeeded();
+                          }
+                      });
+}
+
+void ConnectionDialog::showOutcome(const QString& text, bool failed) {
+    outcome_->setText(text);
+    if (const QString role = failed ? "error" : ""; outcome_->property("role") != role) {
+        outcome_->setProperty("role", role);
+        style()->polish(outcome_);
+    }
+}
+
+void ConnectionDialog::setWorking(bool working) {
+    progress_ = working ? std::make_shared<Progress>() : nullptr;
+    for (QWidget* widget : std::initializer_list<QWidget*>{fields_, test_, go_}) {
+        widget->setEnabled(!working);
+    }
+    cancel_->setText(working ? tr("Cancel") : tr("Close"));
+    cancel_->setAccessibleName(cancel_->text());
+    bar_->setVisible(working);
+    if (working) {
+        ticker_->start();
+        showProgress();
+    } else {
+        ticker_->stop();
+    }
+}
+
+void ConnectionDialog::showProgress() {
+    const Progress::Reading reading = progress_->read();
+    bar_->setRange(0, reading.total == 0 ? 0 : connectionBarSteps);
+    if (reading.total > 0) {
+        bar_->setValue(static_cast<int>(std::min(reading.done, reading.total) * connectionBarSteps / reading.total));
+    }
+    const QString activity = reading.activity.empty() ? tr("Connecting") : toQt(reading.activity);
+    showOutcome(tr("%1…").arg(progress_->isCancelled() ? tr("Cancelling") : activity), false);
+}
+
+void ConnectionDialog::rememberTexts() {
+    for (const QLineEdit* field : texts_) {
+        QSettings().setValue(objectName() + '/' + field->objectName(),
+                             toQt(withoutPassword(field->text().toStdString())));
+    }
+}
+
+} // namespace tidemark
