@@ -1,4 +1,5 @@
-tidemark_engine_library(places PUBLIC tidemark_ingest)
+tidemark_engine_library(places PUBLIC tidemark_ingest
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::proj PkgConfig::shapelib)
 
 # The borough outlines, as a string literal that boroughs.cpp includes.
 set(boroughs_file ${PROJECT_SOURCE_DIR}/resources/boroughs.txt)

@@ -21,4 +21,8 @@ struct Monitor {
 /// By monitor_id.
 using Monitors = std::map<std::string, Monitor, std::less<>>;
 
+/// Reads a table with `monitor_id` and any of `name`, `road_id`, `speed_limit`, and `latitude` and `longitude`, or the
+/// NYC DOT speed feed with its `linkPoints`. A limit of 0 is no limit. Throws Error.
+[[nodiscard]] Monitors readMonitors(const std::string& path, const std::string& encoding = {});
+
 } // namespace tidemark

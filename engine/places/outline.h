@@ -31,6 +31,7 @@ struct Outline {
 /// Anticlockwise.
 [[nodiscard]] Ring ringAround(const GeoBox& box);
 
+inline constexpr GeoBox globe{-90, 90, -180, 180};
 /// A box that holds nothing, and that including() grows.
 inline constexpr GeoBox emptyBox{90, -90, 180, -180};
 [[nodiscard]] GeoBox including(const GeoBox& box, GeoPoint point);

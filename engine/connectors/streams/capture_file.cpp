@@ -1,7 +1,7 @@
 #include "engine/connectors/streams/capture_file.h"
 
 #include "engine/base/error.h"
-#include "engine/base/secret.h"
+#include "engine/base/user_folders.h"
 
 #include <fcntl.h>
 #include <fmt/chrono.h>
@@ -96,11 +96,7 @@ void CaptureFile::check(bool succeeded) const {
 
 std::filesystem::path newCapturePath(const StreamAddress& source) {
     namespace fs = std::filesystem;
-    fs::path folder = environmentValue("XDG_DATA_HOME");
-    if (!folder.is_absolute()) {
-        folder = fs::path(environmentValue("HOME")) / ".local/share";
-    }
-    folder /= "tidemark/captures";
+    const fs::path folder = userDataFolder() / "captures";
     std::error_code failure;
     if (fs::create_directories(folder, failure)) {
         fs::permissions(folder, fs::perms::owner_all, failure);

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "engine/jobs/run.h"
+#include "engine/places/monitors.h"
+#include "engine/places/zones.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tidemark {
+
+/// Where a result's key lies. Exactly one of `cell`, `zone` and `monitor` is set; the pointers are into its RunPlaces.
+struct KeyPlace {
+    GeoPoint centre;
+    std::optional<GeoBox> cell;
+    const Outline* zone = nullptr;
+    const Monitor* monitor = nullptr;
+};
+
+/// The places and names of a run's keys: its `location` or `monitor_id` column. Immutable, and free of the run.
+class RunPlaces {
+public:
+    enum class Kind { None, Cells, Zones, Monitors };
+
+    RunPlaces() = default;
+    /// Reads the scenario's zones or monitors, or else the remembered zones or the demo's monitors. Throws Error.
+    explicit RunPlaces(const Run& run);
+
+    /// What the run's keys stand for, whether or not their places are known.
+    [[nodiscard]] static Kind kindOf(const Run& run);
+    [[nodiscard]] Kind kind() const { return kind_; }
+    /// Whether any key can be put on a map.
+    [[nodiscard]] bool hasPositions() const;
+
+    [[nodiscard]] std::optional<KeyPlace> find(std::string_view key) const;
+    /// A cell's neighbourhood, or a zone's or monitor's name. Empty if there is none.
+    [[nodiscard]] std::string nameOf(std::string_view key) const;
+    [[nodiscard]] std::optional<double> speedLimitOf(std::string_view key) const;
+
+    [[nodiscard]] const Zones& zones() const { return zones_; }
+    [[nodiscard]] const Monitors& monitors() const { return monitors_; }
+
+private:
+    [[nodiscard]] const Monitor* monitorOf(std::string_view key) const;
+
+    Kind kind_ = Kind::None;
+    Zones zones_;
+    std::map<int, GeoPoint> zoneCentres_;
+    Monitors monitors_;
+};
+
+} // namespace tidemark

@@ -1,0 +1,120 @@
+#include "engine/places/monitors.h"
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/ingest/meanings.h"
+#include "engine/ingest/small_files.h"
+#include "engine/places/outline.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+/// Neither a limit nor a coordinate has thousands, so a comma can only be a decimal mark.
+std::optional<double> decimalIn(std::string text) {
+    std::ranges::replace(text, ',', '.');
+    double number = 0;
+    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return failure == std::errc() && *end == '\0' && std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
+
+/// Reads "40.74,-74.01 40.75,-74.02". The feed cuts the text off, often within a number, and has slips in the middle,
+/// so the path ends before a point that is malformed or miles from the one before it.
+std::vector<GeoPoint> pathOfLink(std::string_view points) {
+    constexpr double longestStepDegrees = 0.04;
+    constexpr std::size_t cutLength = 250;
+    std::vector<GeoPoint> path;
+    for (const std::string& pair :
+         split(points.size() < cutLength ? points : points.substr(0, points.rfind(' ')), ' ')) {
+        if (pair.empty()) {
+            continue;
+        }
+        const std::vector<std::string> halves = split(pair, ',');
+        const GeoPoint point{decimalIn(halves.front()).value_or(NAN), decimalIn(halves.back()).value_or(NAN)};
+        if (halves.size() != 2 || !globe.contains(point) ||
+            (!path.empty() && std::hypot(point.latitude - path.back().latitude,
+                                         point.longitude - path.back().longitude) > longestStepDegrees)) {
+            break;
+        }
+        path.push_back(point);
+    }
+    return path;
+}
+
+class MonitorTable {
+public:
+    MonitorTable(const std::string& path, const std::string& encoding)
+        : path_(path), table_(readSmallTable(path, encoding)),
+          id_(columnAmong(fmt::format("monitorid {} id", infoOf(Meaning::MonitorId).spellings))) {
+        if (!id_) {
+            throw Error("{}: no monitor_id among the columns {}. A monitors file needs a header that names it.", path,
+                        listInWords(table_.fields));
+        }
+    }
+
+    [[nodiscard]] Monitors monitors() const {
+        Monitors all;
+        for (std::size_t row = 0; row < table_.rows.size(); ++row) {
+            const std::optional<double> limit = number(row, limit_);
+            all[text(row, id_)] = {text(row, name_), text(row, road_), limit > 0 ? limit : std::nullopt, path(row)};
+        }
+        return all;
+    }
+
+private:
+    using MaybeColumn = std::optional<std::size_t>;
+
+    [[nodiscard]] MaybeColumn columnAmong(std::string_view spellings) const {
+        for (const std::string& spelling : split(spellings, ' ')) {
+            if (const auto field = std::ranges::find(table_.fields, spelling, foldName); field != table_.fields.end()) {
+                return field - table_.fields.begin();
+            }
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] std::string text(std::size_t row, MaybeColumn column) const {
+        return std::string(column ? trimmed(table_.rows[row][*column]) : "");
+    }
+
+    [[nodiscard]] std::optional<double> number(std::size_t row, MaybeColumn column) const {
+        const std::string cell = text(row, column);
+        const std::optional<double> value = decimalIn(cell);
+        if (!value && !cell.empty() && foldName(cell) != "null" && foldName(cell) != "na") {
+            throw Error("{}: the {} of monitor {} is \"{}\", which is not a number.", path_, table_.fields[*column],
+                        text(row, id_), cell);
+        }
+        return value;
+    }
+
+    [[nodiscard]] std::vector<GeoPoint> path(std::size_t row) const {
+        const GeoPoint position{number(row, latitude_).value_or(0), number(row, longitude_).value_or(0)};
+        if (!globe.contains(position)) {
+            throw Error("{}: monitor {} has latitude {} and longitude {}, which is no place on Earth.", path_,
+                        text(row, id_), position.latitude, position.longitude);
+        }
+        return position.latitude != 0 && position.longitude != 0 ? std::vector{position}
+                                                                 : pathOfLink(text(row, points_));
+    }
+
+    std::string path_;
+    SmallTable table_;
+    MaybeColumn id_;
+    MaybeColumn name_ = columnAmong("name monitorname linkname description");
+    MaybeColumn road_ = columnAmong("roadid road");
+    MaybeColumn limit_ = columnAmong("speedlimit limitspeed limit maxspeed");
+    MaybeColumn latitude_ = columnAmong("latitude lat");
+    MaybeColumn longitude_ = columnAmong("longitude lon lng long");
+    MaybeColumn points_ = columnAmong("linkpoints");
+};
+
+} // namespace
+
+Monitors readMonitors(const std::string& path, const std::string& encoding) {
+    return MonitorTable(path, encoding).monitors();
+}
+
+} // namespace tidemark

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/common/painting.h"
+#include "ui/results/common/colour_scale.h"
+#include "ui/results/map/projection.h"
+
+#include <QCoreApplication>
+
+#include <optional>
+
+namespace tidemark {
+
+/// The card in a map's top corner. All its text is plain.
+struct MapCaption {
+    QString title;
+    QString detail;
+    QString status; ///< A third line, after a dot of `statusColour`.
+    QColor statusColour;
+    std::optional<double> progress; ///< From 0 to 1: a thin bar along the card's foot.
+};
+
+/// What stands around the edges of a map.
+struct MapFurniture {
+    Q_DECLARE_TR_FUNCTIONS(MapFurniture)
+
+public:
+    MapCaption caption;
+    std::optional<ColourScale> scale;
+    QList<LegendEntry> legend;
+
+    void paint(QPainter& painter, const MapProjection& projection, const QString& credit) const;
+
+private:
+    void paintCaption(QPainter& painter, const QRectF& area) const;
+    void paintKey(QPainter& painter, const QRectF& area) const;
+    static void paintScaleBar(QPainter& painter, QPointF rightEnd, double metresPerPixel);
+};
+
+} // namespace tidemark
