@@ -1,1 +1,16 @@
 tidemark_engine_library(analysis PUBLIC tidemark_jobs nlohmann_json::nlohmann_json)
+
+# The lessons are built in: each becomes {name, scenario, guide} in lessons.inc.
+set(folder ${PROJECT_SOURCE_DIR}/data/lessons)
+file(GLOB scenarios CONFIGURE_DEPENDS ${folder}/*.tidemark.json)
+set(lessons)
+foreach(path IN LISTS scenarios)
+  cmake_path(GET path STEM name)
+  file(READ ${path} scenario)
+  file(READ ${folder}/${name}.guide.json guide)
+  string(APPEND lessons "{\"${name}\", R\"json(${scenario})json\", R\"json(${guide})json\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path} ${folder}/${name}.guide.json)
+endforeach()
+file(CONFIGURE OUTPUT embedded/lessons.inc CONTENT "@lessons@" @ONLY)
+set_property(SOURCE lessons.cpp PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+set_property(SOURCE lessons.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)

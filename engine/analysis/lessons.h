@@ -1,7 +1,9 @@
 #pragma once
 
+#include "engine/jobs/run.h"
 #include "engine/settings/settings.h"
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,11 +11,26 @@
 
 namespace tidemark {
 
+/// A few sentences that apply from a moment of the run until the next page's.
+struct LessonPage {
+    ArrivalTime time; ///< The minimum for the start of the run, and the maximum for its end.
+    std::string text;
+};
+
+/// The change of settings that mends what a lesson shows, and the pages that go with the mended run.
+struct LessonCure {
+    std::string label;
+    std::vector<SettingChange> changes;
+    std::vector<LessonPage> pages;
+};
+
 /// One of the guided scenarios in data/lessons, which are built into the executable.
 struct LessonEntry {
     std::string name; ///< "01-first-watermark": its file's name without the ending.
     std::string title;
     std::string summary; ///< One sentence.
+    std::vector<LessonPage> pages;
+    std::optional<LessonCure> cure;
 };
 
 /// In the order in which to take them.
@@ -22,5 +39,20 @@ struct LessonEntry {
 /// The lesson as an ordinary scenario, to be opened paused at its cursor. The lesson panel finds its text in
 /// Annotations::lesson. Throws UsageError for an unknown name.
 [[nodiscard]] Scenario openLesson(std::string_view name);
+
+/// Which of its lesson's texts fits a run.
+struct LessonGuide {
+    enum class Variant { Original, Cured, Altered };
+
+    const LessonEntry* lesson = nullptr;
+    Variant variant = Variant::Original;
+    std::span<const LessonPage> pages; ///< The original's, unless the run is exactly the cured one.
+    std::vector<Cursor> moments;       ///< Where each page begins.
+
+    [[nodiscard]] std::size_t pageAt(Cursor cursor) const;
+};
+
+/// Nothing if there is no lesson of that name.
+[[nodiscard]] std::optional<LessonGuide> guideTo(std::string_view name, const Run& run);
 
 } // namespace tidemark

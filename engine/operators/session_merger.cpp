@@ -12,6 +12,7 @@ std::optional<Window> SessionMerger::add(KeyId key, EventTime time, Position pos
     if (newestLives && time < sessions_[slot].window.start) {
         slot = placeEarlier(key, own, watermark);
     } else if (newestLives && time <= sessions_[slot].window.end) {
+        noteFiring(slot, watermark);
         sessions_[slot].window.end = std::max(sessions_[slot].window.end, own.end);
     } else if (own.isExpired(watermark, task_->lateness)) {
         slot = noSlot;
@@ -25,7 +26,14 @@ std::optional<Window> SessionMerger::add(KeyId key, EventTime time, Position pos
         return std::nullopt;
     }
     tallies_.add(slot, position, row);
+    sessions_[slot].timed = !sessions_[slot].window.isDue(watermark);
     return sessions_[slot].window;
+}
+
+void SessionMerger::noteFiring(Slot slot, Watermark watermark) {
+    if (sessions_[slot].timed && sessions_[slot].window.isDue(watermark)) {
+        reopened_.push_back(sessions_[slot].window);
+    }
 }
 
 SessionMerger::Slot SessionMerger::open(KeyId key, Window window) {
@@ -38,6 +46,7 @@ SessionMerger::Slot SessionMerger::placeEarlier(KeyId key, Window window, Waterm
     Slot target = noSlot;
     Window merged = window;
     const auto absorb = [&](Slot slot) {
+        noteFiring(slot, watermark);
         merged = {std::min(merged.start, sessions_[slot].window.start),
                   std::max(merged.end, sessions_[slot].window.end)};
         if (target == noSlot) {
@@ -45,6 +54,7 @@ SessionMerger::Slot SessionMerger::placeEarlier(KeyId key, Window window, Waterm
         } else {
             tallies_.merge(target, tallies_, slot);
             sessions_[slot].key = noKey;
+            ++merged_;
         }
     };
     if (window.end >= sessions_[newest_[key]].window.start) {

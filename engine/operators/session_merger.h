@@ -15,6 +15,7 @@ public:
     struct Session {
         Window window;
         KeyId key = noKey; ///< noKey once merged into another.
+        bool timed = false; ///< Its last record left it waiting for the watermark.
     };
 
     /// `task` must outlive this.
@@ -26,6 +27,10 @@ public:
     /// Every session so far, removed ones included; each has the tally of the same index.
     [[nodiscard]] const std::deque<Session>& sessions() const { return sessions_; }
     [[nodiscard]] const Tallies& tallies() const { return tallies_; }
+    /// How many of them have not been merged into another.
+    [[nodiscard]] std::size_t unmergedCount() const { return sessions_.size() - merged_; }
+    /// The sessions that the watermark had fired before they took another record, with the bounds that they had then.
+    [[nodiscard]] const std::vector<Window>& reopened() const { return reopened_; }
 
 private:
     using Slot = std::uint32_t;
@@ -33,8 +38,11 @@ private:
 
     Slot open(KeyId key, Window window);
     Slot placeEarlier(KeyId key, Window window, Watermark watermark);
+    void noteFiring(Slot slot, Watermark watermark);
 
     const WindowTask* task_;
+    std::size_t merged_ = 0;
+    std::vector<Window> reopened_;
     std::deque<Session> sessions_;
     Tallies tallies_;
     std::vector<Slot> newest_;                                   ///< By key. Most records touch no other session.

@@ -91,6 +91,20 @@ void appendSessions(const WindowTask& task, const SessionPass& pass, EventTime f
                     [&](const WindowRows& all) { rows.append(all); });
 }
 
+std::vector<Window> firingsOfSessions(std::span<const SessionPass> passes) {
+    std::vector<Window> firings;
+    for (const SessionPass& pass : passes) {
+        firings.insert(firings.end(), pass.merger.reopened().begin(), pass.merger.reopened().end());
+        for (const SessionMerger::Session& session : pass.merger.sessions()) {
+            if (session.key != noKey && session.timed) {
+                firings.push_back(session.window);
+            }
+        }
+    }
+    std::ranges::sort(firings, {}, [](const Window& window) { return std::pair(window.end, window.start); });
+    return firings;
+}
+
 } // namespace
 
 SessionWindows::SessionWindows(WindowTask task, std::shared_ptr<const WatermarkLog> log, const Workers& workers,
@@ -116,6 +130,9 @@ SessionWindows::SessionWindows(WindowTask task, std::shared_ptr<const WatermarkL
         mergeInto(fates_.late, pass.fates.late);
         mergeInto(fates_.refiring, pass.fates.refiring);
         fates_.filtered += pass.fates.filtered;
+    }
+    if (this->task().lateness > 0ms) {
+        sessionFirings_ = firingsOfSessions(passes);
     }
     fates_.counted = size - fates_.filtered - fates_.late.size();
     collectSessions(this->task(), passes, EventTime::min(), EventTime::max(), 32'768, workers, [&](WindowRows rows) {

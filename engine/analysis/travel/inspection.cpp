@@ -1,0 +1,243 @@
+#include "engine/analysis/travel/inspection.h"
+
+#include "engine/analysis/travel/wording.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/operators/ride_operator.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+using StateCell = StateTable::Cell;
+using SharedRun = std::shared_ptr<const Run>;
+
+/// A stalled run's state grows without bound, so its listing stops soon after this many rows.
+constexpr std::size_t mostInspectedRows = 1'500'000;
+
+StateCell timeCell(EventTime time) {
+    return time == EventTime::min() ? StateCell() : StateCell(time);
+}
+
+StateTable shardTable(const SharedRun& run, Cursor cursor) {
+    static constexpr std::array statusNames{"waiting", "active", "idle", "paused", "finished"};
+    const auto states = std::make_shared<const std::vector<ShardState>>(run->watermarks->stateAt(cursor).shards());
+    const auto entry = [=](std::size_t index) {
+        const ShardState& state = (*states)[index];
+        return StateTable::Entry{.cells = {run->arrivals->shards[index].name, std::int64_t{state.records},
+                                           statusNames.at(static_cast<std::size_t>(state.status)),
+                                           timeCell(state.newest), timeCell(state.watermark.time)},
+                                 .record = state.records > 0 ? std::optional(state.newestAt) : std::nullopt};
+    };
+    return {"shards",
+            "Shards",
+            {{"shard", "Shard"},
+             {"offset", "Offset"},
+             {"status", "Status"},
+             {"newest_event", "Newest event"},
+             {"watermark", "Watermark"}},
+            states->size(),
+            true,
+            entry};
+}
+
+/// An operator's windows that hold records and are not yet removed.
+struct HeldWindows {
+    WindowRows rows;
+    bool complete = true;
+};
+
+HeldWindows heldWindowsAt(const WindowOperator& windows, Cursor cursor, Progress& progress) {
+    const auto& totals = windows.windows();
+    auto next = std::ranges::partition_point(
+        totals, [&](const WindowTotal& total) { return windows.whenRemoved(total.window) <= cursor; });
+    HeldWindows held;
+    if (windows.task().spec.kind == WindowSpec::Kind::Session) {
+        // A session that is open now may have grown into any later one, so the final ones do not say where to look.
+        const Watermark now = windows.log().at(cursor);
+        if (next != totals.end()) {
+            const EventTime firstEnd = now.isMin() ? now.time : now.time - windows.task().lateness + 2ms;
+            held.rows = windows.rowsAt(cursor, firstEnd, EventTime::max());
+        }
+        return held;
+    }
+    const auto isOpened = [&](const WindowTotal& total) { return total.openedBy < cursor.arrived; };
+    while ((next = std::find_if(next, totals.end(), isOpened)) != totals.end() && held.rows.size() < mostInspectedRows) {
+        progress.check();
+        const EventTime firstEnd = next->window.end;
+        for (std::size_t rows = 0; next != totals.end() && isOpened(*next) && rows < mostInspectedRows / 8; ++next) {
+            rows += next->rows;
+        }
+        held.rows.append(windows.rowsAt(cursor, firstEnd, (next - 1)->window.end));
+    }
+    held.complete = next == totals.end();
+    return held;
+}
+
+/// "sum_speed"
+std::string measureName(const Run& run, const WindowOperator& windows, std::size_t index) {
+    const JobKind job = run.scenario.input.job;
+    if (job == JobKind::Events) {
+        std::vector<Aggregate> measured = run.scenario.aggregates();
+        std::erase(measured, Aggregate{});
+        return measured.at(index).columnName();
+    }
+    const char* field = job == JobKind::Taxi ? "minutes" : job == JobKind::Cameras ? "speed" : "tip_cents";
+    return Aggregate{windows.task().measures[index].function, field}.columnName();
+}
+
+StateTable windowTable(const SharedRun& run, const WindowOperator& windows, Cursor cursor,
+                       const std::shared_ptr<const HeldWindows>& held) {
+    const bool isMain = &windows == run->mainWindows();
+    const bool isBounded = windows.task().spec.kind != WindowSpec::Kind::None;
+    StateTable table{isMain ? "windows" : "airport_windows", isMain ? "Windows" : "Airport windows"};
+    if (isBounded) {
+        table.columns = {{"start", "Start"}, {"end", "End"}};
+    }
+    table.columns.insert(table.columns.end(), {{"key", "Key"}, {"count", "Count"}});
+    for (std::size_t index = 0; index < windows.task().measures.size(); ++index) {
+        const std::string name = measureName(*run, windows, index);
+        table.columns.push_back({name, name});
+    }
+    table.columns.push_back({"fired", "Fired"});
+    table.size = held->rows.size();
+    table.complete = held->complete;
+    table.entry = [run, &windows, cursor, held, isBounded](std::size_t index) {
+        const WindowRows& rows = held->rows;
+        const Window window = std::ranges::upper_bound(rows.spans, index, {}, &WindowRows::Span::end)->window;
+        StateTable::Entry entry{.key = displayKey((*windows.task().keys.dictionary)[rows.keys[index]])};
+        if (isBounded) {
+            entry.cells = {window.start, window.end};
+            entry.window = window;
+        }
+        entry.cells.insert(entry.cells.end(), {*entry.key, std::int64_t{rows.counts[index]}});
+        for (const std::vector<double>& values : rows.values) {
+            entry.cells.push_back(std::isnan(values[index]) ? StateCell() : StateCell(values[index]));
+        }
+        entry.cells.emplace_back(windows.whenDue(window) <= cursor);
+        return entry;
+    };
+    return table;
+}
+
+/// Flink keeps these for each key of a window.
+struct WindowTimer {
+    EventTime time;
+    const char* action;
+    Window window;
+    std::uint32_t keys;
+};
+
+void addWindowTimers(const WindowOperator& windows, Cursor cursor, const WindowRows& rows,
+                     std::vector<WindowTimer>& timers) {
+    const Duration lateness = windows.task().lateness;
+    const Watermark now = windows.log().at(cursor);
+    for (const auto& [window, begin, end] : rows.spans) {
+        if (!window.isDue(now)) {
+            timers.push_back({window.lastInstant(), lateness == 0ms ? "fire and remove" : "fire", window, end - begin});
+        }
+        if (lateness > 0ms) {
+            timers.push_back({window.lastInstant() + lateness, "remove", window, end - begin});
+        }
+    }
+}
+
+void addWindowTables(const SharedRun& run, Cursor cursor, Progress& progress, std::vector<StateTable>& tables) {
+    const auto timers = std::make_shared<std::vector<WindowTimer>>();
+    bool complete = true;
+    for (const auto& windows : run->windows) {
+        const auto held = std::make_shared<const HeldWindows>(heldWindowsAt(*windows, cursor, progress));
+        tables.push_back(windowTable(run, *windows, cursor, held));
+        complete = complete && held->complete;
+        if (windows->task().spec.kind != WindowSpec::Kind::None) {
+            addWindowTimers(*windows, cursor, held->rows, *timers);
+        }
+    }
+    std::ranges::stable_sort(*timers, {}, &WindowTimer::time);
+    const auto entry = [timers](std::size_t index) {
+        const auto& [time, action, window, keys] = (*timers)[index];
+        return StateTable::Entry{{time, action, window.start, window.end, std::int64_t{keys}}, window};
+    };
+    tables.push_back({"timers",
+                      "Timers",
+                      {{"time", "Due"}, {"action", "Action"}, {"start", "Start"}, {"end", "End"}, {"keys", "Keys"}},
+                      timers->size(),
+                      complete,
+                      entry});
+}
+
+void addRideTables(const SharedRun& run, Cursor cursor, std::vector<StateTable>& tables) {
+    static constexpr std::array roleNames{"START", "END", "fare"};
+    const RideOperator& rides = *run->rides;
+    const auto waiting = std::make_shared<const std::vector<Position>>(rides.waitingAt(cursor, mostInspectedRows));
+    const bool complete = waiting->size() == rides.tallyAt(cursor).stateSize();
+    const auto waitingEntry = [run, waiting](std::size_t index) {
+        const Position position = (*waiting)[index];
+        return StateTable::Entry{
+            .cells = {keyTextOf(*run, position), roleNames.at(static_cast<std::size_t>(run->rides->roleOf(position))),
+                      run->arrivals->eventTime(position), static_cast<std::int64_t>(run->recordAt(position))},
+            .record = position};
+    };
+    tables.push_back({"waiting",
+                      "Waiting",
+                      {{"ride_id", "Ride"}, {"kind", "Kind"}, {"event_time", "Event time"}, {"record", "Record"}},
+                      waiting->size(),
+                      complete,
+                      waitingEntry});
+
+    const auto byTimer = std::make_shared<std::vector<Position>>(*waiting);
+    std::ranges::stable_sort(*byTimer, {}, [&](Position position) { return rides.timerOf(position); });
+    const auto timerEntry = [run, byTimer](std::size_t index) {
+        const Position position = (*byTimer)[index];
+        const bool alerts = run->rides->task().kind == RideTask::Kind::Timeout && run->rides->roleOf(position) == RideRole::Start;
+        return StateTable::Entry{
+            .cells = {run->rides->timerOf(position), alerts ? "alert" : "release", keyTextOf(*run, position)},
+            .record = position};
+    };
+    tables.push_back(
+        {"timers", "Timers", {{"time", "Due"}, {"action", "Action"}, {"ride_id", "Ride"}}, byTimer->size(), complete, timerEntry});
+}
+
+} // namespace
+
+std::vector<StateTable> inspect(const SharedRun& run, Cursor cursor, Progress& progress) {
+    std::vector<StateTable> tables{shardTable(run, cursor)};
+    if (run->rides) {
+        addRideTables(run, cursor, tables);
+    } else {
+        addWindowTables(run, cursor, progress, tables);
+    }
+    return tables;
+}
+
+std::string cellText(const StateCell& cell, const TimeZone& zone, ArrivalTime now) {
+    if (const auto* time = std::get_if<EventTime>(&cell)) {
+        return *time == EventTime::max() ? "max" : BriefTimes(zone, now)(time->ms);
+    }
+    if (const auto* number = std::get_if<double>(&cell)) {
+        return fmt::format("{:.10g}", *number);
+    }
+    if (const auto* count = std::get_if<std::int64_t>(&cell)) {
+        return formatCount(*count);
+    }
+    if (const auto* flag = std::get_if<bool>(&cell)) {
+        return *flag ? "yes" : "no";
+    }
+    return std::holds_alternative<std::string>(cell) ? std::get<std::string>(cell) : "–";
+}
+
+RecordInspection inspectRecord(const Run& run, RecordNumber number) {
+    const Dataset& dataset = *run.dataset;
+    RecordInspection inspection{number, dataset.records->fetch(number)};
+    if (const std::optional<Row> row = dataset.records->rowOf(number)) {
+        inspection.arrival = run.arrivals->positionOf(*row);
+    }
+    return inspection;
+}
+
+} // namespace tidemark

@@ -1,0 +1,176 @@
+#include "engine/analysis/travel/record_effects.h"
+
+#include "engine/analysis/shared/phrases.h"
+#include "engine/analysis/travel/firings.h"
+#include "engine/analysis/travel/wording.h"
+#include "engine/base/text.h"
+#include "engine/operators/ride_operator.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+using EffectKind = RecordEffect::Kind;
+
+RecordEffect rideEffect(const Run& run, Position position) {
+    const RideFate fate = run.rides->fateOf(position);
+    if (fate.kind == RideFate::Kind::Filtered) {
+        return {EffectKind::Filtered, "was filtered out"};
+    }
+    if (fate.kind == RideFate::Kind::Kept) {
+        return {EffectKind::Joined, "was kept"};
+    }
+    const Cursor moment = run.arrivals->momentOf(position);
+    if (!fate.partner || fate.settled != moment) {
+        const BriefTimes brief(run.zone(), moment.time);
+        return {EffectKind::Opened, "set a timer for " + brief(run.rides->timerOf(position).ms)};
+    }
+    const std::string partner = Phrases(run).record(*fate.partner);
+    if (fate.kind == RideFate::Kind::Duplicate) {
+        return {EffectKind::Filtered, "repeated " + partner};
+    }
+    return run.rides->fateOf(*fate.partner).alert || fate.alert
+               ? RecordEffect{EffectKind::Fired, "raised an alert with " + partner}
+               : RecordEffect{EffectKind::Joined, "met " + partner};
+}
+
+std::string windowsInWords(const std::vector<Window>& windows, const Run& run, const BriefTimes& brief) {
+    const WindowSpec::Kind kind = run.scenario.window().kind;
+    if (kind == WindowSpec::Kind::None) {
+        return "the running totals";
+    }
+    const char* noun = kind == WindowSpec::Kind::Session ? "session" : "window";
+    return windows.size() == 1 ? fmt::format("{} {}", noun, brief(windows.front())) : countOf(windows.size(), noun);
+}
+
+/// The windows of an arrival's key that are not yet removed when it comes, and that overlap or touch `reach`.
+std::vector<Window> liveWindowsOf(const Run& run, Position position, Cursor cursor, const Window& reach) {
+    const WindowOperator& windows = *run.mainWindows();
+    const KeyId key = windows.task().keys.ids[run.arrivals->row(position)];
+    const bool onGrid = windows.grid() != nullptr;
+    const WindowRows rows =
+        windows.rowsAt(cursor, reach.start, onGrid ? reach.end + 2 * windows.task().spec.size : EventTime::max());
+    std::vector<Window> live;
+    for (const auto& [window, begin, end] : rows.spans) {
+        const bool meets = onGrid ? window.contains(reach.start) : window.start <= reach.end;
+        const bool holdsKey = std::count(rows.keys.begin() + begin, rows.keys.begin() + end, key) > 0;
+        if (meets && holdsKey && windows.whenRemoved(window) > cursor) {
+            live.push_back(window);
+        }
+    }
+    return live;
+}
+
+void addWindowEffects(const Run& run, Position position, std::vector<RecordEffect>& effects) {
+    const Cursor moment = run.arrivals->momentOf(position);
+    const BriefTimes brief(run.zone(), moment.time);
+    const EventTime time = run.arrivals->eventTime(position);
+    const WindowSpec spec = run.scenario.window();
+    const bool isSession = spec.kind == WindowSpec::Kind::Session;
+    const Window reach{time, isSession ? time + spec.size : time};
+    const std::vector<Window> before = liveWindowsOf(run, position, {moment.time, position, false}, reach);
+    const std::vector<Window> after = liveWindowsOf(run, position, moment, reach);
+    if (after.empty()) {
+        effects.push_back({EffectKind::Filtered, "fell in no window"});
+    } else if (isSession && !before.empty()) {
+        const std::string verb =
+            before.size() == 1 ? "joined" : "merged " + countOf(before.size(), "session") + " into";
+        effects.push_back({EffectKind::Joined, verb + " " + windowsInWords(after, run, brief)});
+    } else {
+        std::vector<Window> opened = after;
+        std::erase_if(opened, [&](const Window& window) { return std::ranges::count(before, window) > 0; });
+        if (!before.empty()) {
+            effects.push_back({EffectKind::Joined, "joined " + windowsInWords(before, run, brief)});
+        }
+        if (!opened.empty()) {
+            effects.push_back({EffectKind::Opened, "opened " + windowsInWords(opened, run, brief)});
+        }
+    }
+}
+
+void addWatermarkEffects(const Run& run, Position position, std::vector<RecordEffect>& effects) {
+    const WatermarkLog& log = *run.watermarks;
+    const Cursor moment = run.arrivals->momentOf(position);
+    const std::optional<Cursor> tick = log.tickAfter(moment);
+    if (!tick || log.followsClock()) {
+        return;
+    }
+    const ShardId shard = run.arrivals->shard(position);
+    const SourceState state = log.stateAt(*tick);
+    if (state.shards()[shard].newestAt != position) {
+        return;
+    }
+    const BriefTimes brief(run.zone(), moment.time);
+    const Watermark combined = state.watermark();
+    const Watermark own{run.arrivals->eventTime(position) - log.rules().outOfOrderness - 1ms};
+    if (combined > log.at(moment)) {
+        effects.push_back({EffectKind::MovedWatermark, "moved the watermark to " + brief(combined)});
+        if (const std::string fired = *tick == log.drain() ? "" : firedAtTick(run, *tick); !fired.empty()) {
+            effects.push_back({EffectKind::Fired, "fired " + fired});
+        }
+    } else if (own > combined) {
+        const std::vector<ShardId> holding = state.shardsHolding(own.time);
+        const std::string holder = holding.empty() ? "a reader" : Phrases(run).shard(holding.front());
+        effects.push_back({EffectKind::HeldBack, fmt::format("left the watermark where {} holds it", holder)});
+    }
+}
+
+} // namespace
+
+std::optional<RecordEffect> notableFateOf(const Run& run, Position position) {
+    if (run.rides) {
+        return rideEffect(run, position);
+    }
+    const WindowOperator& windows = *run.mainWindows();
+    const Fates& fates = windows.fates();
+    if (windows.task().keys.ids[run.arrivals->row(position)] == noKey) {
+        return RecordEffect{EffectKind::Filtered, "was filtered out"};
+    }
+    if (std::ranges::binary_search(fates.late, position)) {
+        const BriefTimes brief(run.zone(), run.arrivals->time(position));
+        return RecordEffect{EffectKind::Late,
+                            "was late: the watermark was at " + brief(run.watermarks->metBy(position))};
+    }
+    if (std::ranges::binary_search(fates.refiring, position)) {
+        return RecordEffect{EffectKind::Fired, "fired its window at once, within the allowed lateness"};
+    }
+    if (std::ranges::binary_search(fates.partlyLate, position)) {
+        return RecordEffect{EffectKind::Late, "was too late for some of its windows"};
+    }
+    return std::nullopt;
+}
+
+std::vector<RecordEffect> effectsOf(const Run& run, Position position) {
+    std::vector<RecordEffect> effects;
+    const WindowOperator* windows = run.mainWindows();
+    if (windows != nullptr && windows->task().keys.ids[run.arrivals->row(position)] != noKey &&
+        !std::ranges::binary_search(windows->fates().late, position)) {
+        addWindowEffects(run, position, effects);
+    }
+    if (const std::optional<RecordEffect> fate = notableFateOf(run, position)) {
+        effects.push_back(*fate);
+    }
+    addWatermarkEffects(run, position, effects);
+    return effects;
+}
+
+std::string firedAtTick(const Run& run, Cursor tick) {
+    const Cursor before{tick.time, tick.arrived, false};
+    if (run.rides) {
+        const std::uint32_t timers = run.rides->tallyAt(before).stateSize() - run.rides->tallyAt(tick).stateSize();
+        return timers == 0 ? "" : countOf(timers, "timer");
+    }
+    const Firings firings(*run.mainWindows());
+    std::vector<Window> fired;
+    for (std::size_t index = firings.countAt(before), end = firings.countAt(tick); index < end; ++index) {
+        if (firings.happens(index)) {
+            fired.push_back(firings.window(index));
+        }
+    }
+    return fired.empty() ? "" : windowsInWords(fired, run, BriefTimes(run.zone(), tick.time));
+}
+
+} // namespace tidemark

@@ -1,0 +1,56 @@
+#include "engine/analysis/travel.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+/// The median time between advances, from a sample of them. Zero if they are too few to tell.
+Duration usualAdvanceGap(const WatermarkLog& log) {
+    constexpr std::size_t fewest = 8;
+    constexpr std::size_t sampleSize = 1000;
+    if (log.advanceCount() < fewest) {
+        return 0ms;
+    }
+    std::vector<Duration> gaps;
+    for (std::size_t index = 1; index < log.advanceCount(); index += 1 + log.advanceCount() / sampleSize) {
+        gaps.push_back(log.advance(index).moment.time - log.advance(index - 1).moment.time);
+    }
+    std::ranges::sort(gaps);
+    return gaps[gaps.size() / 2];
+}
+
+/// A stall much shorter than the time between windows delays no result noticeably.
+Duration shortestStall(const Run& run) {
+    constexpr Duration alwaysNoticed = 10min;
+    const WindowSpec window = run.scenario.window();
+    const Duration noticed = window.kind == WindowSpec::Kind::None ? alwaysNoticed : window.slide;
+    return std::max(std::min(noticed, alwaysNoticed), 20 * usualAdvanceGap(*run.watermarks));
+}
+
+} // namespace
+
+std::vector<Stall> stallsOf(const Run& run) {
+    const WatermarkLog& log = *run.watermarks;
+    const Arrivals& arrivals = *run.arrivals;
+    if (log.followsClock()) {
+        return {};
+    }
+    const Duration shortest = shortestStall(run);
+    // In a quiet stream each shard needs its turn before the watermark can move, and that is no stall.
+    const std::size_t fewestArrivals = arrivals.shards.size() + 2;
+
+    std::vector<Stall> stalls;
+    WatermarkLog::Advance last{log.start(), Watermark::min()};
+    for (std::size_t index = 0; index <= log.advanceCount(); ++index) {
+        const auto next = index < log.advanceCount() ? log.advance(index) : WatermarkLog::Advance{log.end()};
+        if (next.moment.arrived - last.moment.arrived >= fewestArrivals &&
+            arrivals.time(next.moment.arrived - 1) - arrivals.time(last.moment.arrived) >= shortest) {
+            stalls.push_back({last.moment, next.moment, last.watermark});
+        }
+        last = next;
+    }
+    return stalls;
+}
+
+} // namespace tidemark

@@ -1,0 +1,38 @@
+#include "engine/analysis/travel/wording.h"
+
+#include "engine/jobs/rides/ride_jobs.h"
+
+namespace tidemark {
+namespace {
+
+std::string datePartOf(const std::string& time) {
+    return time.substr(0, time.find(' ') + 1);
+}
+
+std::string withoutDate(const std::string& time, const std::string& date) {
+    return time.starts_with(date) ? time.substr(date.size()) : time;
+}
+
+} // namespace
+
+BriefTimes::BriefTimes(const TimeZone& zone, ArrivalTime today)
+    : zone_(zone), today_(datePartOf(zone.format(today.ms))) {}
+
+std::string BriefTimes::operator()(std::int64_t ms) const {
+    return withoutDate(zone_.format(ms), today_);
+}
+
+std::string BriefTimes::operator()(Watermark watermark) const {
+    return watermark.isMin() ? "its minimum" : watermark.isMax() ? "its maximum" : (*this)(watermark.time.ms);
+}
+
+std::string BriefTimes::operator()(const Window& window) const {
+    const std::string start = zone_.format(window.start.ms);
+    return withoutDate(start, today_) + "–" + withoutDate(zone_.format(window.end.ms), datePartOf(start));
+}
+
+std::string keyTextOf(const Run& run, Position position) {
+    return run.rides ? rideIdOf(run, position) : displayKey(run.mainWindows()->task().keys[run.arrivals->row(position)]);
+}
+
+} // namespace tidemark
