@@ -9,6 +9,9 @@ namespace tidemark {
 
 enum class Format { Empty, JsonLines, JsonArray, Delimited, Parquet, Kcat, KinesisRecords, Capture };
 
+/// What sets JSON records apart.
+enum class Framing { Lines, CarriageReturns, Objects, Array, RecordsArrays };
+
 /// "JSON Lines", "kcat dump"
 [[nodiscard]] std::string_view formatName(Format format);
 
@@ -27,7 +30,12 @@ struct Layout {
     std::uint64_t headerLine = 0; ///< From 1; 0 without a header.
     std::uint64_t dataOffset = 0; ///< Where the records begin in the decoded text.
     std::uint64_t dataLine = 1;
-    int recordDepth = 0; ///< How many arrays and objects enclose each record of a JSON document.
+    std::string headerText;
+    std::size_t linesAboveHeader = 0; ///< Not counting blank ones.
+    std::size_t columns = 0;          ///< How many fields a delimited row has,
+    std::size_t leastColumns = 0;     ///< and how few it may have.
+    Framing framing = Framing::Lines;
+    std::string shard; ///< The one that the whole file holds, if it is such a dump.
 
     std::vector<std::string> fields;              ///< As the file spells them; a.b for nested ones.
     std::vector<std::vector<std::string>> sample; ///< The first well-formed records, with a text for each field.

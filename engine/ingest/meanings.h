@@ -39,6 +39,9 @@ struct MeaningInfo {
     std::string_view name;      ///< As in --column NAME=FIELD.
     std::string_view label;     ///< "dropoff time"
     std::string_view spellings; ///< Other names that files give it, folded, the likeliest first, with spaces between.
+
+    /// The name and then the spellings.
+    [[nodiscard]] std::vector<std::string> foldedNames() const;
 };
 
 [[nodiscard]] std::span<const MeaningInfo> allMeanings();

@@ -1,0 +1,78 @@
+#include "engine/ingest/bytes/decoder.h"
+
+#include "engine/base/text.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+class PlainDecoder final : public Decoder {
+public:
+    PlainDecoder(SourcePtr source, std::uint64_t offset) : source_(std::move(source)), offset_(offset) {}
+
+    bool fetch(Piece& piece, std::size_t size) override {
+        piece.stored.offset = offset_;
+        piece.stored.size = std::min<std::uint64_t>(size, source_->size() - std::min(offset_, source_->size()));
+        offset_ += piece.stored.size;
+        return piece.stored.size > 0;
+    }
+    void decode(Piece& piece) const override {
+        piece.resize(source_->read(piece.stored.offset, piece.room(piece.stored.size)));
+    }
+    [[nodiscard]] std::uint64_t position() const override { return offset_; }
+    [[nodiscard]] std::unique_ptr<Decoder> fork() const override { return plainDecoder(source_, offset_); }
+
+private:
+    SourcePtr source_;
+    std::uint64_t offset_;
+};
+
+} // namespace
+
+std::span<char> Piece::room(std::size_t capacity) {
+    begin_ = 4096; // The usual prepend() then moves nothing.
+    size_ = 0;
+    buffer_.resize(std::max(buffer_.size(), begin_ + capacity + padding));
+    return {buffer_.data() + begin_, capacity};
+}
+
+void Piece::prepend(std::string_view bytes) {
+    if (bytes.size() > begin_) {
+        buffer_.resize(std::max(buffer_.size(), bytes.size() + size_ + padding));
+        std::copy_backward(&buffer_[begin_], &buffer_[begin_ + size_], &buffer_[bytes.size() + size_]);
+        begin_ = bytes.size();
+    }
+    begin_ -= bytes.size();
+    size_ += bytes.size();
+    std::ranges::copy(bytes, buffer_.data() + begin_);
+}
+
+bool Decoder::next(Piece& piece, std::size_t size) {
+    if (!fetch(piece, size)) {
+        return false;
+    }
+    decode(piece);
+    verify(piece);
+    return true;
+}
+
+std::string Decoder::take(std::size_t size) {
+    constexpr std::size_t largestStep = std::size_t{1} << 20U;
+    std::string bytes;
+    Piece piece;
+    while (bytes.size() < size && next(piece, std::min(largestStep, size - bytes.size()))) {
+        bytes += piece.text();
+    }
+    return bytes;
+}
+
+Damaged::Damaged(const Source& source, std::uint64_t position, std::string_view cause)
+    : Error("{} is cut short or corrupt: {}. It was read up to byte {} of {}.", source.name(), cause,
+            formatCount(std::min(position, source.size())), formatCount(source.size())) {}
+
+std::unique_ptr<Decoder> plainDecoder(SourcePtr source, std::uint64_t offset) {
+    return std::make_unique<PlainDecoder>(std::move(source), offset);
+}
+
+} // namespace tidemark

@@ -1,0 +1,155 @@
+#include "engine/ingest/field_finder.h"
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/ingest/values/numeric_time.h"
+#include "engine/ingest/values/texts.h"
+#include "engine/ingest/values/written_time.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+/// What is typed there must never stop the run: a record without a field is only rejected.
+bool isSandbox(const InputSettings& settings) {
+    return settings.inputs.empty() && !settings.sandbox.empty();
+}
+
+bool looksLikeTimes(const std::string& field, const std::vector<std::string_view>& values) {
+    const auto isTime = [](std::string_view text) { return !isDigits(text) && readCommonTime(text); };
+    if (2 * std::ranges::count_if(values, isTime) > std::ssize(values)) {
+        return true;
+    }
+    const std::string name = foldName(field);
+    const bool namedSo = name.find("time") != std::string::npos || name.find("date") != std::string::npos ||
+                         name.ends_with("at") || name.ends_with("ts") || name.ends_with("ms");
+    return namedSo && (typicalMagnitude(values) >= 1e8 || !compactPattern(values).empty());
+}
+
+} // namespace
+
+FieldFinder::FieldFinder(const Layout& layout, const InputSettings& settings) : layout_(&layout), settings_(&settings) {
+    for (const auto& [name, field] : settings.columns) {
+        const auto meaning = meaningNamed(name);
+        if (!meaning) {
+            std::vector<std::string> names;
+            std::ranges::transform(allMeanings(), std::back_inserter(names),
+                                   [](const MeaningInfo& info) { return std::string(info.name); });
+            throw UsageError("--column: no job needs \"{}\". The names are {}.", name, listInWords(names));
+        }
+        chosen_[*meaning] = field;
+    }
+}
+
+std::optional<std::string> FieldFinder::spelledLike(std::string_view name) const {
+    const std::vector<std::string>& fields = layout_->fields;
+    auto found = std::ranges::find(fields, name);
+    if (const std::string folded = foldName(name); found == fields.end() && !folded.empty()) {
+        found = std::ranges::find(fields, folded, foldName);
+    }
+    return found != fields.end() ? std::optional(*found) : std::nullopt;
+}
+
+std::optional<std::string> FieldFinder::lookUp(Meaning meaning) const {
+    if (const auto chosen = chosen_.find(meaning); chosen != chosen_.end()) {
+        // A join's --column may be meant for its other input.
+        if (auto field = spelledLike(chosen->second); field || settings_->job != JobKind::RidesAndFares) {
+            return field;
+        }
+    }
+    const std::vector<std::string> names = infoOf(meaning).foldedNames();
+    for (const std::string& name : names) {
+        if (auto field = spelledLike(name)) {
+            return field;
+        }
+    }
+    // An envelope of the user's own, as in data.speed, hides nothing as long as only one field fits.
+    std::vector<std::string> nested;
+    std::ranges::copy_if(layout_->fields, std::back_inserter(nested), [&](const std::string& field) {
+        return layout_->holdsJson() && field != streamTimestampField &&
+               std::ranges::count(names, foldName(field.substr(field.rfind('.') + 1))) > 0;
+    });
+    return nested.size() == 1 ? std::optional(nested[0]) : std::nullopt;
+}
+
+std::optional<std::string> FieldFinder::find(Meaning meaning) {
+    std::optional<std::string> field = lookUp(meaning);
+    if (!field && chosen_.contains(meaning) && settings_->job != JobKind::RidesAndFares) {
+        field = named(chosen_[meaning], "--column");
+    }
+    if (std::ranges::count(uses_, meaning, &Use::meaning) == 0) {
+        uses_.push_back({meaning, field.value_or("")});
+    }
+    return field;
+}
+
+std::string FieldFinder::require(Meaning meaning) {
+    const std::optional<std::string> field = find(meaning);
+    std::ranges::find(uses_, meaning, &Use::meaning)->required = true;
+    return field.value_or(isSandbox(*settings_) ? std::string(infoOf(meaning).name) : "");
+}
+
+std::string FieldFinder::named(std::string_view name, std::string_view option) {
+    std::optional<std::string> field = spelledLike(name);
+    const auto isMeant = [&](const MeaningInfo& info) { return info.name == name; };
+    if (const auto info = std::ranges::find_if(allMeanings(), isMeant); !field && info != allMeanings().end()) {
+        field = lookUp(info->meaning);
+    }
+    if (field || isSandbox(*settings_)) {
+        return field.value_or(std::string(name));
+    }
+    std::string message = lacking(fmt::format("field {} for {}", quotedValue(name), option));
+    if (!layout_->holdsJson()) {
+        throw Error("{}", message);
+    }
+    awaited_.push_back({std::string(name), std::move(message)});
+    return std::string(name);
+}
+
+std::string FieldFinder::eventTime(Meaning usual) {
+    return settings_->timeField.empty() ? require(usual) : named(settings_->timeField, "--time");
+}
+
+std::vector<std::string> FieldFinder::timeCandidates() const {
+    std::vector<std::string> candidates;
+    const auto add = [&](const std::optional<std::string>& field) {
+        if (field && std::ranges::count(candidates, *field) == 0) {
+            candidates.push_back(*field);
+        }
+    };
+    for (const Meaning meaning : {Meaning::EventTime, Meaning::DropoffTime, Meaning::PickupTime}) {
+        add(lookUp(meaning));
+    }
+    for (const std::string& field : layout_->fields) {
+        if (field != streamTimestampField && looksLikeTimes(field, layout_->sampleOf(field))) {
+            add(field);
+        }
+    }
+    add(layout_->isStreamDump() ? std::optional<std::string>(streamTimestampField) : std::nullopt);
+    return candidates;
+}
+
+std::string FieldFinder::lacking(std::string_view what) const {
+    const std::uint64_t line = layout_->headerLine != 0 ? layout_->headerLine : layout_->dataLine;
+    const bool unnamed = layout_->format == Format::Delimited && layout_->fields.front() == "column1";
+    const auto isEscaped = [](const std::string& field) { return field.find("\\x") != std::string::npos; };
+    return fmt::format("{}:{}: no {} among the columns {}.{}{}", layout_->file, line, what, quotedList(layout_->fields),
+                       unnamed && layout_->headerLine == 0 ? " The file has no header." : "",
+                       std::ranges::any_of(layout_->fields, isEscaped)
+                           ? " The header is not UTF-8; name its encoding with --encoding."
+                           : "");
+}
+
+void FieldFinder::checkComplete() const {
+    for (const Use& use : uses_) {
+        if (use.required && use.field.empty() && !isSandbox(*settings_)) {
+            const MeaningInfo& info = infoOf(use.meaning);
+            throw Error("{} Name it with {}.", lacking(info.label),
+                        use.meaning == Meaning::EventTime ? "--time FIELD"
+                                                          : fmt::format("--column {}=FIELD", info.name));
+        }
+    }
+}
+
+} // namespace tidemark

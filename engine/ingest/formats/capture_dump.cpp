@@ -1,0 +1,72 @@
+// Tidemark's own record of a live stream.
+
+#include "engine/ingest/formats/dumps.h"
+
+namespace tidemark {
+namespace {
+
+constexpr std::string_view readableCaptureVersion = "1";
+
+class CaptureParser final : public DumpParser {
+public:
+    CaptureParser(const Layout& layout, Selection& selection)
+        : DumpParser(layout, selection, {"shard", "event", "at", "ts", "key", "payload", "payload_base64", "clock"}) {}
+
+    /// A last line without its end was torn by a crash, or is still being written.
+    std::uint32_t parse(const TextBlock& block, RecordSink& sink) override {
+        return DumpParser::parse({block.last ? block.text.substr(0, cutJson(block.text, layout())) : block.text}, sink);
+    }
+
+private:
+    enum : std::size_t { Shard, Event, At, Timestamp, Key, Payload, Base64, Clock };
+
+    void open(std::span<const Cell> cells) override {
+        if (!cells[Shard].isWritten()) {
+            if (!cells[Clock].isWritten()) {
+                refuse("it names no shard");
+            }
+            return;
+        }
+        if (cells[Event].isWritten()) {
+            mark({std::string(cells[Shard].text),
+                  cells[Event].text == "start"    ? ShardMark::Kind::Starts
+                  : cells[Event].text == "finish" ? ShardMark::Kind::Finishes
+                                                  : ShardMark::Kind::Exists,
+                  wholeNumber(cells[At])});
+            return;
+        }
+        auto payload = cells[Payload].isWritten() ? std::optional(cells[Payload].text) : std::nullopt;
+        if (cells[Base64].isWritten() && !(payload = fromBase64(cells[Base64].text))) {
+            refuse("its payload_base64 is not base64");
+            return;
+        }
+        deliver({cells[Shard].text, wholeNumber(cells[Timestamp]), -1, cells[Key].isWritten() ? cells[Key].text : "",
+                 payload});
+    }
+};
+
+} // namespace
+
+bool recogniseCapture(const TextBlock& head, OpenFile& file, const InputSettings&) {
+    Layout& layout = file.layout;
+    const std::size_t end = std::min(head.text.find('\n'), head.text.size());
+    Selection selection{{"format", "version"}};
+    JsonFields header(selection);
+    if (!header.read(head.text.substr(layout.dataOffset, end - layout.dataOffset)).empty() ||
+        header.cells()[0].spelt() != "tidemark-capture") {
+        return false;
+    }
+    if (header.cells()[1].spelt() != readableCaptureVersion) {
+        throw Error("{} is a capture of format version {}, but this Tidemark reads version {}. Use a newer Tidemark.",
+                    layout.file, header.cells()[1].spelt(), readableCaptureVersion);
+    }
+    startDataAt(end, head, layout);
+    recognisePayloads(head, layout);
+    return true;
+}
+
+std::unique_ptr<RecordParser> captureParser(const Layout& layout, Selection& selection) {
+    return std::make_unique<CaptureParser>(layout, selection);
+}
+
+} // namespace tidemark

@@ -1,0 +1,79 @@
+#include "engine/ingest/formats/delimited.h"
+
+#include "engine/base/text.h"
+#include "engine/ingest/values/texts.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+class DelimitedParser final : public RecordParser {
+public:
+    DelimitedParser(const Layout& layout, const Selection& selection)
+        : layout_(&layout), row_(layout.delimiter), fields_(layout, selection) {}
+
+    std::uint32_t parse(const TextBlock& block, RecordSink& sink) override {
+        std::uint32_t line = 0;
+        for (std::string_view rest = block.text; !rest.empty(); line += row_.lines()) {
+            row_.split(rest);
+            rest.remove_prefix(row_.length());
+            checkRecordSize(row_.text().size(), line);
+            // Files that were joined end to end repeat their header.
+            if (!row_.isBlankFrom(0) && row_.text() != layout_->headerText) {
+                const std::string_view fault = fields_.read(row_);
+                sink.take({row_.text(), row_.text(), line, fields_.cells(), fault});
+            }
+        }
+        return line;
+    }
+
+private:
+    const Layout* layout_;
+    RowSplitter row_;
+    DelimitedFields fields_;
+};
+
+} // namespace
+
+DelimitedFields::DelimitedFields(const Layout& layout, const Selection& selection)
+    : layout_(&layout), cells_(selection.fields.size()) {
+    for (const std::string& field : selection.fields) {
+        const std::size_t column = std::ranges::find(layout.fields, field) - layout.fields.begin();
+        columns_.push_back(column < layout.columns ? column : std::string::npos);
+    }
+}
+
+std::string_view DelimitedFields::read(const RowSplitter& row) {
+    if (row.hasBadQuote()) {
+        return "a quoted field is not closed properly";
+    }
+    // A row with a field too few or too many may have its values in the wrong columns.
+    if (row.size() < layout_->leastColumns || (row.size() > layout_->columns && !row.isBlankFrom(layout_->columns))) {
+        fault_ = fmt::format("it has {} instead of {}", countOf(row.size(), "field"), layout_->columns);
+        return fault_;
+    }
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+        std::string_view text = columns_[i] < row.size() ? row[columns_[i]] : std::string_view();
+        if (columns_[i] == 0 && layout_->headerLine == 0) {
+            text = withoutPrintPrefix(text);
+        }
+        cells_[i].set(text.empty() ? Cell::Kind::Missing : Cell::Kind::Text, text);
+    }
+    return {};
+}
+
+std::string_view withoutPrintPrefix(std::string_view line) {
+    for (std::size_t at = 0; at < 3 && at + 2 < line.size() && isDigit(line[at]); ++at) {
+        if (line[at + 1] == '>' && line[at + 2] == ' ') {
+            return line.substr(at + 3);
+        }
+    }
+    return line;
+}
+
+std::unique_ptr<RecordParser> delimitedParser(const Layout& layout, Selection& selection) {
+    return std::make_unique<DelimitedParser>(layout, selection);
+}
+
+} // namespace tidemark

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "engine/ingest/formats/formats.h"
+
+namespace tidemark {
+
+/// Splits delimited text into rows. A quoted field may span lines; one that never closes properly spoils only the line
+/// on which it opens.
+class RowSplitter {
+public:
+    explicit RowSplitter(char delimiter) : delimiter_(delimiter) {}
+
+    /// Reads the row that a text begins with. Piece::padding readable bytes must follow the text.
+    void split(std::string_view text);
+
+    [[nodiscard]] std::string_view text() const { return text_; }
+    /// With its line end.
+    [[nodiscard]] std::size_t length() const { return length_; }
+    [[nodiscard]] std::uint32_t lines() const { return lines_; }
+    [[nodiscard]] bool hasBadQuote() const { return badQuote_; }
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+    /// Without quotes and surrounding spaces.
+    [[nodiscard]] std::string_view operator[](std::size_t index) const {
+        std::string_view field(fields_ + starts_[index], starts_[index + 1] - starts_[index] - 1);
+        while (!field.empty() && field.front() == ' ') {
+            field.remove_prefix(1);
+        }
+        while (!field.empty() && field.back() == ' ') {
+            field.remove_suffix(1);
+        }
+        return field;
+    }
+    [[nodiscard]] bool isBlankFrom(std::size_t index) const;
+    [[nodiscard]] std::vector<std::string> all() const;
+
+private:
+    std::size_t splitQuoted(std::string_view text);
+    void endAt(std::string_view text, std::size_t end);
+
+    char delimiter_;
+    std::string_view text_;
+    std::size_t length_ = 0;
+    std::uint32_t lines_ = 0;
+    bool badQuote_ = false;
+    std::size_t size_ = 0;
+    const char* fields_ = nullptr; ///< The text itself, or `unquoted_`.
+    std::vector<std::uint32_t> starts_;
+    std::string unquoted_;
+};
+
+/// Picks the selected fields out of rows.
+class DelimitedFields {
+public:
+    DelimitedFields(const Layout& layout, const Selection& selection);
+
+    /// Returns what is wrong with the row, or nothing.
+    [[nodiscard]] std::string_view read(const RowSplitter& row);
+    [[nodiscard]] std::span<Cell> cells() { return cells_; }
+
+private:
+    const Layout* layout_;
+    std::vector<std::size_t> columns_;
+    std::vector<Cell> cells_;
+    std::string fault_;
+};
+
+/// Without the "2> " that Flink's print() puts before a line.
+[[nodiscard]] std::string_view withoutPrintPrefix(std::string_view line);
+
+bool recogniseDelimited(const TextBlock& head, OpenFile& file, const InputSettings& settings);
+[[nodiscard]] std::size_t cutDelimited(std::string_view text, const Layout& layout);
+[[nodiscard]] std::unique_ptr<RecordParser> delimitedParser(const Layout& layout, Selection& selection);
+
+} // namespace tidemark

@@ -1,0 +1,139 @@
+#include "engine/ingest/formats/dumps.h"
+
+#include "engine/base/text.h"
+#include "engine/ingest/meanings.h"
+
+#include <absl/strings/escaping.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace tidemark {
+namespace {
+
+/// npos if the selection lacks the field.
+std::size_t cellOfStreamField(const Selection& selection, std::string_view field) {
+    const auto found = std::ranges::find(selection.fields, field);
+    return found != selection.fields.end() ? found - selection.fields.begin() : std::string::npos;
+}
+
+/// Looks for the first payload that is a line of a known layout.
+class PayloadProbe final : public RecordSink {
+public:
+    void take(const Record& record) override {
+        const std::string padded = std::string(record.payload).append(Piece::padding, '\0');
+        for (const char candidate : std::string_view(padded.starts_with('{') || delimiter != 0 ? "" : ",\t")) {
+            RowSplitter row(candidate);
+            row.split({padded.data(), record.payload.size()});
+            if (std::vector<std::string> known = headerlessFields(row.all()); !known.empty()) {
+                fields = std::move(known);
+                delimiter = candidate;
+            }
+        }
+    }
+
+    std::vector<std::string> fields;
+    char delimiter = 0;
+};
+
+} // namespace
+
+DumpParser::DumpParser(const Layout& layout, Selection& selection, std::vector<std::string> envelopeFields)
+    : layout_(&layout), envelopeSelection_{std::move(envelopeFields)}, envelope_(envelopeSelection_), json_(selection),
+      row_(layout.delimiter), delimited_(layout, selection),
+      timestampCell_(cellOfStreamField(selection, streamTimestampField)),
+      keyCell_(cellOfStreamField(selection, streamKeyField)),
+      shardCell_(cellOfStreamField(selection, streamShardField)) {}
+
+std::uint32_t DumpParser::parse(const TextBlock& block, RecordSink& sink) {
+    sink_ = &sink;
+    shardsOfBlock_.clear();
+    return forEachJsonRecord(block, *layout_, [&](std::string_view text, std::uint32_t line) {
+        record_ = {text, text, line};
+        const std::string_view fault = envelope_.read(text);
+        fault.empty() ? open(envelope_.cells()) : refuse(fault);
+    });
+}
+
+void DumpParser::refuse(std::string_view fault) {
+    record_.fault = fault;
+    sink_->take(record_);
+}
+
+void DumpParser::deliver(const Envelope& envelope) {
+    if (const absl::string_view shard(envelope.shard.data(), envelope.shard.size()); !shardsOfBlock_.contains(shard)) {
+        shardsOfBlock_.emplace(envelope.shard);
+        mark({std::string(envelope.shard)});
+    }
+    const auto packed = unpackAggregate(envelope.payload.value_or(""));
+    if (!packed) {
+        deliverOne(envelope);
+        return;
+    }
+    for (const AggregatedRecord& each : *packed) {
+        deliverOne({envelope.shard, envelope.timestamp, envelope.offset, each.key, each.data});
+    }
+}
+
+void DumpParser::deliverOne(const Envelope& envelope) {
+    record_.payload = trimmed(envelope.payload.value_or(""));
+    record_.tombstone = !envelope.payload;
+    record_.offset = envelope.offset;
+    padded_.assign(record_.payload).append(Piece::padding, '\0');
+    const std::string_view payload(padded_.data(), record_.payload.size());
+    std::span<Cell> cells;
+    if (payload.empty()) {
+        record_.fault = record_.tombstone ? "" : "its payload is empty";
+    } else if (layout_->delimiter == 0) {
+        record_.fault = json_.read(payload);
+        cells = json_.cells();
+    } else {
+        row_.split(payload);
+        record_.fault = row_.length() < payload.size() ? "its payload has several lines" : delimited_.read(row_);
+        cells = delimited_.cells();
+    }
+    if (timestampCell_ < cells.size() && envelope.timestamp) {
+        cells[timestampCell_].kind = Cell::Kind::UtcTime;
+        cells[timestampCell_].whole = *envelope.timestamp;
+    }
+    if (keyCell_ < cells.size()) {
+        cells[keyCell_].set(Cell::Kind::Text, envelope.key);
+    }
+    if (shardCell_ < cells.size()) {
+        cells[shardCell_].set(Cell::Kind::Text, envelope.shard);
+    }
+    record_.cells = cells;
+    sink_->take(record_);
+}
+
+std::optional<std::string_view> DumpParser::fromBase64(std::string_view text) {
+    return absl::Base64Unescape({text.data(), text.size()}, &decoded_) ? std::optional<std::string_view>(decoded_)
+                                                                       : std::nullopt;
+}
+
+std::optional<std::int64_t> DumpParser::wholeNumber(const Cell& cell) {
+    std::int64_t value = 0;
+    if (!cell.isWritten()) {
+        return std::nullopt;
+    }
+    const auto [end, error] = std::from_chars(cell.text.begin(), cell.text.end(), value);
+    const bool inRange = value >= -largestMillis && value <= largestMillis;
+    return error == std::errc() && end == cell.text.end() && inRange ? std::optional(value) : std::nullopt;
+}
+
+void recognisePayloads(const TextBlock& head, Layout& layout) {
+    Selection none;
+    PayloadProbe probe;
+    const std::string_view text = head.text.substr(layout.dataOffset);
+    readerOf(layout.format)
+        .parser(layout, none)
+        ->parse({text.substr(0, head.last ? text.size() : cutJson(text, layout))}, probe);
+    layout.delimiter = probe.delimiter;
+    layout.fields = probe.fields;
+    layout.columns = layout.leastColumns = probe.fields.size();
+    for (const std::string_view field : {streamTimestampField, streamKeyField, streamShardField}) {
+        layout.fields.emplace_back(field);
+    }
+}
+
+} // namespace tidemark

@@ -1,0 +1,210 @@
+#include "engine/ingest/formats/json.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <simdjson.h>
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+
+namespace tidemark {
+
+static_assert(Piece::padding >= simdjson::SIMDJSON_PADDING);
+
+class JsonFields::Walker {
+public:
+    explicit Walker(Selection& selection) : cells(selection.fields.size()), selection_(&selection) {}
+
+    std::string_view read(std::string_view text) {
+        for (Cell& cell : cells) {
+            cell.kind = Cell::Kind::Missing;
+        }
+        if (keys_.size() > mostKeys) {
+            forgetKeys();
+        }
+        text_ = text;
+        nestingChecked_ = false;
+        simdjson::ondemand::document document;
+        simdjson::ondemand::object object;
+        auto error = parser_.iterate(text.data(), text.size(), text.size() + Piece::padding).get(document);
+        if (error == simdjson::SUCCESS && (error = document.get_object().get(object)) == simdjson::SUCCESS &&
+            (error = walk(object, root_)) == simdjson::SUCCESS) {
+            return document.current_location().error() == simdjson::OUT_OF_BOUNDS ? "" : "text follows the JSON object";
+        }
+        return describe(error);
+    }
+
+    std::vector<Cell> cells;
+
+private:
+    /// A key that was met. Records mostly repeat their keys' order, so each key remembers the one that followed it.
+    struct Key {
+        std::string written; ///< With its closing quote.
+        std::string path;
+        std::vector<std::size_t> cells;
+        bool leadsFurther = false;
+        Key* next = nullptr;
+        Key* firstChild = nullptr;
+    };
+
+    static constexpr std::size_t mostKeys = 20'000;
+    static constexpr std::size_t mostFields = 2000;
+
+    [[nodiscard]] std::string_view describe(simdjson::error_code error) const {
+        if (text_.empty()) {
+            return "the JSON ends too early, so the file may be cut short";
+        }
+        if (error == simdjson::UTF8_ERROR) {
+            return "the text is not UTF-8; name its encoding with --encoding";
+        }
+        if (nestsTooDeep(text_)) {
+            return "the JSON nests deeper than the limit of 128 levels";
+        }
+        return text_.starts_with('{') ? "the JSON is malformed or incomplete" : "it is not a JSON object";
+    }
+
+    void forgetKeys() {
+        known_.clear();
+        keys_.clear();
+        root_.firstChild = nullptr;
+    }
+
+    simdjson::error_code walk(simdjson::ondemand::object& object, Key& parent) {
+        Key** expected = &parent.firstChild;
+        for (auto member : object) {
+            if (member.error() != simdjson::SUCCESS) {
+                return member.error();
+            }
+            simdjson::ondemand::field& field = member.value_unsafe();
+            Key* key = *expected;
+            if (key == nullptr || !isAt(*key, field.key().raw())) {
+                key = *expected = lookUp(field, parent);
+                if (key == nullptr) {
+                    return simdjson::STRING_ERROR;
+                }
+            }
+            expected = &key->next;
+            if (const auto error = take(field.value(), *key); error != simdjson::SUCCESS) {
+                return error;
+            }
+        }
+        return simdjson::SUCCESS;
+    }
+
+    [[nodiscard]] bool isAt(const Key& key, const char* at) const {
+        const std::size_t size = key.written.size();
+        if (size > static_cast<std::size_t>(text_.end() - at)) {
+            return false;
+        }
+        return std::memcmp(key.written.data(), at, size) == 0;
+    }
+
+    Key* lookUp(simdjson::ondemand::field& field, const Key& parent) {
+        const char* const begin = field.key().raw();
+        const char* end = begin;
+        while (*end != '"') {
+            end += *end == '\\' ? 2 : 1;
+        }
+        const std::string_view written(begin, end + 1);
+        if (const auto found = known_.find(std::pair(&parent, written)); found != known_.end()) {
+            return found->second;
+        }
+        std::string_view name;
+        if (field.unescaped_key().get(name) != simdjson::SUCCESS) {
+            return nullptr;
+        }
+        Key& key = keys_.emplace_back(
+            Key{std::string(written), &parent == &root_ ? std::string(name) : parent.path + "." + std::string(name)});
+        for (std::size_t i = 0; i < selection_->fields.size(); ++i) {
+            const std::string& wanted = selection_->fields[i];
+            if (wanted == key.path) {
+                key.cells.push_back(i);
+            }
+            key.leadsFurther |= wanted.starts_with(key.path + ".");
+        }
+        return known_[std::pair(&parent, std::string_view(key.written))] = &key;
+    }
+
+    simdjson::error_code take(simdjson::ondemand::value& value, Key& key) {
+        std::string_view token = value.raw_json_token();
+        if (token.starts_with('{') || token.starts_with('[')) {
+            return takeNested(value, key, token[0] == '{');
+        }
+        if (!isWanted(key)) {
+            return simdjson::SUCCESS;
+        }
+        while (!token.empty() && static_cast<unsigned char>(token.back()) <= ' ') {
+            token.remove_suffix(1);
+        }
+        if (token.size() < 2 || token[0] != '"') {
+            fill(key, token == "null" ? Cell::Kind::Missing : Cell::Kind::Token, token);
+            return simdjson::SUCCESS;
+        }
+        token = token.substr(1, token.size() - 2);
+        const auto error =
+            token.find('\\') == std::string_view::npos ? simdjson::SUCCESS : value.get_string().get(token);
+        fill(key, Cell::Kind::Text, token);
+        return error;
+    }
+
+    simdjson::error_code takeNested(simdjson::ondemand::value& value, Key& key, bool isObject) {
+        if (!std::exchange(nestingChecked_, true) && nestsTooDeep(text_)) {
+            return simdjson::DEPTH_ERROR;
+        }
+        const char* const begin = value.raw_json_token().data();
+        if (isObject && (key.leadsFurther || selection_->grows)) {
+            simdjson::ondemand::object object;
+            auto error = value.get_object().get(object);
+            if (error != simdjson::SUCCESS || (error = walk(object, key)) != simdjson::SUCCESS || key.cells.empty()) {
+                return error;
+            }
+        } else if (!isWanted(key)) {
+            return simdjson::SUCCESS;
+        }
+        const std::string_view rest(begin, text_.end());
+        fill(key, Cell::Kind::Token, rest.substr(0, jsonValueSize(rest)));
+        return simdjson::SUCCESS;
+    }
+
+    bool isWanted(Key& key) {
+        if (key.cells.empty() && selection_->grows && selection_->fields.size() < mostFields) {
+            key.cells.push_back(cells.size());
+            cells.emplace_back();
+            selection_->fields.push_back(key.path);
+        }
+        return !key.cells.empty();
+    }
+
+    void fill(const Key& key, Cell::Kind kind, std::string_view text) {
+        for (const std::size_t index : key.cells) {
+            cells[index].set(kind, text);
+        }
+    }
+
+    Selection* selection_;
+    simdjson::ondemand::parser parser_;
+    std::string_view text_;
+    bool nestingChecked_ = false;
+    Key root_;
+    std::deque<Key> keys_;
+    absl::flat_hash_map<std::pair<const Key*, std::string_view>, Key*> known_;
+};
+
+JsonFields::JsonFields(Selection& selection) : walker_(std::make_unique<Walker>(selection)) {}
+
+JsonFields::~JsonFields() = default;
+
+std::string_view JsonFields::read(std::string_view text) {
+    return walker_->read(text);
+}
+
+std::string_view JsonFields::readCopy(std::string_view text) {
+    copy_.assign(text).append(Piece::padding, ' ');
+    return read({copy_.data(), text.size()});
+}
+
+std::span<Cell> JsonFields::cells() {
+    return walker_->cells;
+}
+
+} // namespace tidemark

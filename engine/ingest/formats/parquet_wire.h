@@ -1,0 +1,43 @@
+#pragma once
+
+// What the Parquet helper writes to its standard output. It reads the file from descriptor 3.
+//
+//     tidemark-parquet fields              one Fields message
+//     tidemark-parquet rows FIRST NAME...  Rows messages, from row FIRST on, with a column for each name
+//
+// A Rows message without rows is the last. Either may end early with a Failure message. Both programs come from one
+// build, so numbers are in the machine's own byte order.
+
+#include "engine/ingest/values/cell.h"
+
+#include <cstdint>
+
+namespace tidemark::parquet_wire {
+
+inline constexpr int fileDescriptor = 3;
+inline constexpr std::uint32_t mostRows = 16'384;
+
+struct Header {
+    enum class Kind : std::uint32_t {
+        Fields, ///< Names, each followed by a zero byte.
+        Rows,   ///< A ColumnHeader and its values for each column.
+        Failure ///< The reason.
+    };
+
+    Kind kind;
+    std::uint32_t rows;
+    std::uint64_t size;       ///< Of what follows.
+    std::uint64_t storedSize; ///< The rows' share of the file, for showing progress.
+};
+
+/// After it come a byte for each row, 1 where it has a value, if `hasGaps`; then 8 bytes for each value, which for a
+/// text are its length; then the texts.
+struct ColumnHeader {
+
+    Cell::Kind kind;
+    std::uint32_t hasGaps;
+    std::uint64_t values;
+    std::uint64_t textSize;
+};
+
+} // namespace tidemark::parquet_wire

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "engine/ingest/bytes/text_blocks.h"
+#include "engine/ingest/layout.h"
+#include "engine/ingest/values/cell.h"
+
+#include <optional>
+#include <span>
+
+namespace tidemark {
+
+inline constexpr std::size_t maxNesting = 128;
+
+/// The fields that a parser picks out, each into the cell of its index.
+struct Selection {
+    std::vector<std::string> fields;
+    bool grows = false; ///< The parser adds those that it meets.
+};
+
+struct Record {
+    std::string_view text;    ///< Lies in the block. Empty for Parquet.
+    std::string_view payload; ///< What a dump wraps; otherwise the text.
+    std::uint32_t line = 0;   ///< Within the block, from 0.
+    std::span<const Cell> cells;
+    std::string_view fault;   ///< Why it is malformed; then the cells mean nothing.
+    bool tombstone = false;   ///< A stream's record without a payload.
+    std::int64_t offset = -1; ///< Its place in its shard, where a dump gives that as a number.
+};
+
+/// What a dump says about a shard.
+struct ShardMark {
+    enum class Kind { Exists, Starts, Finishes };
+
+    std::string shard;
+    Kind kind = Kind::Exists;
+    std::optional<std::int64_t> at;
+};
+
+class RecordSink {
+public:
+    virtual ~RecordSink() = default;
+
+    /// All but its text is valid only during the call.
+    virtual void take(const Record& record) = 0;
+    virtual void mark(const ShardMark&) {}
+};
+
+/// A fault that ends the reading of a file, at a line of the block.
+struct LineFault {
+    std::uint32_t line;
+    std::string message;
+};
+
+/// Reads the blocks of one file on one thread. What it finds never depends on the blocks that it saw before.
+class RecordParser {
+public:
+    virtual ~RecordParser() = default;
+
+    /// Returns the number of lines. Throws LineFault.
+    virtual std::uint32_t parse(const TextBlock& block, RecordSink& sink) = 0;
+};
+
+inline void checkRecordSize(std::size_t size, std::uint32_t line) {
+    if (size > maxRecordBytes) {
+        throw LineFault{line, "this record is longer than 16 MiB, which is the limit."};
+    }
+}
+
+} // namespace tidemark

@@ -1,0 +1,242 @@
+#include "engine/ingest/reading/block_reader.h"
+
+#include "engine/ingest/values/texts.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace tidemark {
+namespace {
+
+template <class Value>
+void keepMarked(std::vector<Value>& values, const std::vector<std::uint8_t>& keep) {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        values[kept] = values[i];
+        kept += keep[i];
+    }
+    values.resize(kept);
+}
+
+void keepMarked(Values& values, const std::vector<std::uint8_t>& keep) {
+    keepMarked(values.times, keep);
+    keepMarked(values.numbers, keep);
+    keepMarked(values.bytes, keep);
+    keepMarked(values.codes, keep);
+    TextList kept;
+    for (std::size_t i = 0; i < values.texts.size(); ++i) {
+        if (keep[i] != 0) {
+            values.texts.isNone(i) ? kept.addNone() : kept.add(values.texts[i]);
+        }
+    }
+    values.texts = std::move(kept);
+}
+
+void dropAfter(Values& values, std::size_t count) {
+    values.times.resize(std::min(values.times.size(), count));
+    values.numbers.resize(std::min(values.numbers.size(), count));
+    values.texts.truncate(std::min(values.texts.size(), count));
+}
+
+template <class Value>
+int orderOf(const Value& a, const Value& b) {
+    return a < b ? -1 : b < a ? 1 : 0;
+}
+
+} // namespace
+
+BlockReader::BlockReader(const PlannedFile& file, std::size_t columns, TimeRange range, DecimalMark mark,
+                         const Conventions& conventions)
+    : plan_(&file.plan), ownColumns_(columns), range_(range), selection_(file.plan.selection),
+      parser_(readerOf(file.file.layout.format).parser(file.file.layout, selection_)),
+      numbers_(mark, file.file.layout.delimiter == ';', conventions),
+      hasOffsets_(file.file.layout.format == Format::Kcat) {
+    for (const BoundPlan::Field& field : plan_->fields) {
+        times_.emplace_back(field.style, conventions);
+    }
+    batch_.fields.resize(plan_->fields.size());
+    result_.rows.columns.resize(columns + RecordedColumns);
+    result_.cellSeen.resize(plan_->awaited.empty() ? 0 : selection_.fields.size());
+}
+
+BlockResult& BlockReader::read(const TextBlock& block) {
+    Rows& rows = result_.rows;
+    std::ranges::for_each(batch_.fields, &Values::clear);
+    std::ranges::for_each(rows.columns, &Values::clear);
+    batch_.passes.clear();
+    places_.clear();
+    offsets_.clear();
+    rows.records.clear();
+    rows.times.clear();
+    rows.refusals.clear();
+    result_.rejects.clear();
+    result_.marks.clear();
+    result_.records = 0;
+
+    result_.lines = parser_->parse(block, *this);
+    batch_.size = static_cast<std::uint32_t>(places_.size());
+    if (batch_.size > 0) {
+        deriveRows();
+    }
+    return result_;
+}
+
+void BlockReader::take(const Record& record) {
+    const std::uint32_t number = result_.records++;
+    try {
+        if (record.tombstone) {
+            return;
+        }
+        if (!convert(record)) {
+            reject(record, number);
+            return;
+        }
+    } catch (const Ambiguity& ambiguity) {
+        throw LineAmbiguity{record.line, ambiguity};
+    }
+    places_.push_back({number, record.line, record.text});
+    if (hasOffsets_) {
+        offsets_.push_back(record.offset);
+    }
+}
+
+bool BlockReader::convert(const Record& record) {
+    if (!record.fault.empty() || !plan_->job.derive) {
+        reason_ = record.fault.empty() ? "the records at the start of the file have no fields to go by" : record.fault;
+        return false;
+    }
+    for (std::size_t i = 0; i < result_.cellSeen.size(); ++i) {
+        result_.cellSeen[i] = record.cells[i].kind != Cell::Kind::Missing ? 1 : result_.cellSeen[i];
+    }
+    for (std::size_t i = 0; i < plan_->fields.size(); ++i) {
+        if (!convertField(i, record)) {
+            return false;
+        }
+    }
+    bool passes = true;
+    for (const BoundPlan::Test& each : plan_->tests) {
+        if (!test(each, record.cells[each.cell], passes)) {
+            return false;
+        }
+    }
+    batch_.passes.push_back(passes ? 1 : 0);
+    return true;
+}
+
+inline bool BlockReader::convertField(std::size_t index, const Record& record) {
+    const BoundPlan::Field& field = plan_->fields[index];
+    const Cell& cell = record.cells[field.cell];
+    Values& values = batch_.fields[index];
+    Reading reading = Reading::Good;
+    std::string_view expected;
+    if (field.wanted.type == FieldType::Number) {
+        double number = 0;
+        reading = numbers_.read(cell, number);
+        values.numbers.push_back(reading == Reading::Good ? number : std::numeric_limits<double>::quiet_NaN());
+        expected = "a number";
+    } else if (field.wanted.type == FieldType::Time) {
+        std::int64_t ms = 0;
+        reading = times_[index].read(cell, ms);
+        values.times.push_back(reading == Reading::Good ? ms : missingTime);
+        expected = "a valid time";
+    } else if (field.wanted.type == FieldType::Record) {
+        values.texts.add(record.payload);
+    } else {
+        cell.isWritten() ? values.texts.add(cell.text) : values.texts.add(cell.spelt());
+        const std::string_view text = values.texts[values.texts.size() - 1];
+        reading = text.empty() ? Reading::Missing : isUtf8(text) ? Reading::Good : Reading::Bad;
+        expected = "UTF-8; name the encoding with --encoding";
+    }
+    return reading == Reading::Good || (reading == Reading::Missing && field.wanted.ifMissing == IfMissing::Keep) ||
+           refuse(field.wanted.field, cell, reading, expected);
+}
+
+bool BlockReader::test(const BoundPlan::Test& test, const Cell& cell, bool& passes) {
+    const Condition& condition = test.condition;
+    if (!condition.number) {
+        const std::string spelt = cell.isWritten() ? "" : cell.spelt();
+        passes = passes && cell.kind != Cell::Kind::Missing &&
+                 condition.holdsFor(orderOf<std::string_view>(cell.isWritten() ? cell.text : spelt, condition.text));
+        return true;
+    }
+    double number = 0;
+    const Reading reading = numbers_.read(cell, number);
+    // A word differs from every number, but is neither less nor greater.
+    if (reading == Reading::Bad && condition.holdsFor(-1) != condition.holdsFor(1)) {
+        return refuse(condition.field, cell, reading, "a number, which --where needs");
+    }
+    passes = passes && reading != Reading::Missing &&
+             condition.holdsFor(reading == Reading::Bad ? 1 : orderOf(number, *condition.number));
+    return true;
+}
+
+bool BlockReader::refuse(const std::string& field, const Cell& cell, Reading reading, std::string_view expected) {
+    reason_ = reading == Reading::Missing ? fmt::format("{} is missing", field)
+                                          : fmt::format("{} {} is not {}", field, quotedValue(cell.spelt()), expected);
+    return false;
+}
+
+void BlockReader::reject(const Record& record, std::uint32_t number) {
+    for (Values& values : batch_.fields) {
+        dropAfter(values, places_.size());
+    }
+    if (isWatermarkRecord(record.payload)) {
+        return;
+    }
+    std::string text(record.payload);
+    for (std::size_t i = 0; record.text.empty() && record.fault.empty() && i < record.cells.size(); ++i) {
+        text += fmt::format("{}{}={}", i > 0 ? ", " : "", selection_.fields[i], record.cells[i].spelt());
+    }
+    result_.rejects.push_back({number, {}, record.line, reason_, printable(text)});
+}
+
+void BlockReader::deriveRows() {
+    Rows& rows = result_.rows;
+    plan_->job.derive(batch_, rows);
+    addRecordedColumns();
+    keepRange();
+    for (std::uint32_t& record : rows.records) {
+        record = places_[record].record;
+    }
+    for (Rows::Refusal& refusal : rows.refusals) {
+        const Place& place = places_[refusal.record];
+        result_.rejects.push_back({place.record, {}, place.line, std::move(refusal.reason), printable(place.text)});
+    }
+    std::ranges::sort(result_.rejects, {}, &Reject::record);
+}
+
+void BlockReader::addRecordedColumns() {
+    Rows& rows = result_.rows;
+    const auto copyTexts = [&](std::optional<std::size_t> field, RecordedColumn column) {
+        for (std::size_t row = 0; field && row < rows.records.size(); ++row) {
+            rows.columns[ownColumns_ + column].texts.add(batch_.fields[*field].texts[rows.records[row]]);
+        }
+    };
+    copyTexts(plan_->shard, ShardColumn);
+    copyTexts(plan_->partitionKey, PartitionKeyColumn);
+    for (std::size_t row = 0; plan_->arrival && row < rows.records.size(); ++row) {
+        const std::int64_t arrival = batch_.fields[*plan_->arrival].times[rows.records[row]];
+        rows.columns[ownColumns_ + ArrivalColumn].times.push_back(arrival != missingTime ? arrival : rows.times[row]);
+    }
+    for (std::size_t row = 0; hasOffsets_ && row < rows.records.size(); ++row) {
+        rows.columns[ownColumns_ + OffsetColumn].times.push_back(offsets_[rows.records[row]]);
+    }
+}
+
+void BlockReader::keepRange() {
+    if (range_.from == EventTime::min().ms && range_.until == EventTime::max().ms) {
+        return;
+    }
+    Rows& rows = result_.rows;
+    std::vector<std::uint8_t> keep;
+    for (const std::int64_t time : range_.ofArrivals ? rows.columns[ownColumns_ + ArrivalColumn].times : rows.times) {
+        keep.push_back(time >= range_.from && time < range_.until ? 1 : 0);
+    }
+    keepMarked(rows.records, keep);
+    keepMarked(rows.times, keep);
+    for (Values& column : rows.columns) {
+        keepMarked(column, keep);
+    }
+}
+
+} // namespace tidemark

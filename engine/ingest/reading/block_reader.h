@@ -1,0 +1,81 @@
+#pragma once
+
+#include "engine/ingest/dataset.h"
+#include "engine/ingest/reading/planned_file.h"
+
+namespace tidemark {
+
+/// The columns that the reader adds after a plan's own, in this order.
+enum RecordedColumn : std::size_t { ArrivalColumn, ShardColumn, PartitionKeyColumn, OffsetColumn, RecordedColumns };
+
+/// --from and --until.
+struct TimeRange {
+    std::int64_t from = EventTime::min().ms;
+    std::int64_t until = EventTime::max().ms;
+    bool ofArrivals = false;
+};
+
+/// What one block held. Records and lines count from 0 within it.
+struct BlockResult {
+    std::uint32_t lines = 0;
+    std::uint32_t records = 0;
+    Rows rows; ///< Rows::records counts rejected and skipped records too.
+    std::vector<Reject> rejects;
+    std::vector<ShardMark> marks;
+    std::vector<std::uint8_t> cellSeen; ///< Whether any record had the field.
+};
+
+/// An Ambiguity at a line of the block.
+struct LineAmbiguity {
+    std::uint32_t line;
+    Ambiguity ambiguity;
+};
+
+/// Turns the blocks of one file into rows, on one thread.
+class BlockReader final : private RecordSink {
+public:
+    /// The file and the conventions must outlive it. `columns` is the number of the plan's own.
+    BlockReader(const PlannedFile& file, std::size_t columns, TimeRange range, DecimalMark mark,
+                const Conventions& conventions);
+
+    /// The result is valid until the next call. Throws LineFault and LineAmbiguity.
+    BlockResult& read(const TextBlock& block);
+
+private:
+    struct Place {
+        std::uint32_t record;
+        std::uint32_t line;
+        std::string_view text;
+    };
+
+    void take(const Record& record) override;
+    void mark(const ShardMark& mark) override { result_.marks.push_back(mark); }
+
+    /// These return false after putting the reason into `reason_`.
+    bool convert(const Record& record);
+    bool convertField(std::size_t index, const Record& record);
+    bool test(const BoundPlan::Test& test, const Cell& cell, bool& passes);
+    bool refuse(const std::string& field, const Cell& cell, Reading reading, std::string_view expected);
+
+    void reject(const Record& record, std::uint32_t number);
+    void deriveRows();
+    void addRecordedColumns();
+    void keepRange();
+
+    const BoundPlan* plan_;
+    std::size_t ownColumns_;
+    TimeRange range_;
+    Selection selection_;
+    std::unique_ptr<RecordParser> parser_;
+    NumberReader numbers_;
+    std::vector<TimeReader> times_; ///< One for each field.
+    bool hasOffsets_;
+
+    Batch batch_;
+    std::vector<Place> places_;
+    std::vector<std::int64_t> offsets_;
+    std::string reason_;
+    BlockResult result_;
+};
+
+} // namespace tidemark

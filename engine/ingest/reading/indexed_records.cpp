@@ -1,0 +1,228 @@
+#include "engine/ingest/reading/indexed_records.h"
+
+#include "engine/base/search.h"
+#include "engine/base/text.h"
+#include "engine/ingest/values/texts.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace tidemark {
+namespace {
+
+struct StoredReject {
+    RecordNumber record;
+    std::uint64_t line;
+    std::uint64_t file;
+    std::uint32_t reasonSize;
+    std::uint32_t textSize;
+};
+
+class RecordVisitor final : public RecordSink {
+public:
+    explicit RecordVisitor(std::function<void(const Record&)> visit) : visit_(std::move(visit)) {}
+    void take(const Record& record) override { visit_(record); }
+
+private:
+    std::function<void(const Record&)> visit_;
+};
+
+void visitRecords(const Layout& layout, Selection& selection, const TextBlock& block,
+                  std::function<void(const Record&)> visit) {
+    RecordVisitor visitor(std::move(visit));
+    try {
+        readerOf(layout.format).parser(layout, selection)->parse(block, visitor);
+    } catch (const LineFault&) {
+        throw Error("{} has changed since it was read. Open it again.", layout.file);
+    }
+}
+
+constexpr std::size_t refetchStep = std::size_t{1} << 20U;
+
+} // namespace
+
+IndexedRecords::IndexedRecords(const std::vector<PlannedFile>& files) {
+    for (const PlannedFile& each : files) {
+        files_.push_back({each.file});
+    }
+}
+
+std::uint32_t IndexedRecords::add(const BlockPlace& place, const BlockResult& result) {
+    if (result.records == 0) {
+        return 0;
+    }
+    if (blocks_.empty() || blocks_.back().file != place.file) {
+        files_[place.file].firstRecord = place.firstRecord;
+    }
+    blocks_.push_back(place);
+    for (const Reject& reject : result.rejects) {
+        keepReject(reject, place.file);
+    }
+    const std::vector<std::uint32_t>& sources = result.rows.records;
+    std::uint32_t rowsEach = stretches_.empty() ? ~0U : stretches_.back().rowsEach;
+    std::uint32_t kept = 0;
+    for (std::uint32_t record = 0, row = 0; record < result.records; ++record) {
+        const std::uint32_t first = row;
+        while (row < sources.size() && sources[row] == record) {
+            ++row;
+        }
+        if (row - first != rowsEach) {
+            rowsEach = row - first;
+            stretches_.append({place.firstRecord + record, rows_ + first, rowsEach});
+        }
+        kept += row > first ? 1 : 0;
+    }
+    records_ += result.records;
+    rows_ += static_cast<Row>(sources.size());
+    return kept;
+}
+
+void IndexedRecords::setEntryPoints(std::size_t file, std::vector<EntryPoint> points) {
+    files_[file].entryPoints = std::move(points);
+}
+
+void IndexedRecords::setOrder(Column<Row> order) {
+    oldRows_ = std::move(order);
+    newRows_.grow(oldRows_.size());
+    for (Row row = 0; row < oldRows_.size(); ++row) {
+        newRows_.slot(oldRows_[row]) = row;
+    }
+}
+
+RecordNumber IndexedRecords::recordOf(Row row) const {
+    row = oldRows_.empty() ? row : oldRows_[row];
+    const Stretch& stretch =
+        stretches_[firstWhere<std::size_t>(0, stretches_.size(),
+                                           [&](std::size_t i) { return stretches_[i].firstRow > row; }) -
+                   1];
+    return stretch.firstRecord + (row - stretch.firstRow) / stretch.rowsEach;
+}
+
+std::optional<Row> IndexedRecords::rowOf(RecordNumber record) const {
+    if (record == 0 || record > records_) {
+        return std::nullopt;
+    }
+    const Stretch& stretch =
+        stretches_[firstWhere<std::size_t>(0, stretches_.size(),
+                                           [&](std::size_t i) { return stretches_[i].firstRecord > record; }) -
+                   1];
+    if (stretch.rowsEach == 0) {
+        return std::nullopt;
+    }
+    const auto row = static_cast<Row>(stretch.firstRow + (record - stretch.firstRecord) * stretch.rowsEach);
+    return newRows_.empty() ? row : newRows_[row];
+}
+
+void IndexedRecords::keepReject(const Reject& reject, std::uint32_t file) {
+    const StoredReject stored{reject.record, reject.line, file, static_cast<std::uint32_t>(reject.reason.size()),
+                              static_cast<std::uint32_t>(reject.text.size())};
+    rejects_.append({reinterpret_cast<const char*>(&stored), sizeof stored});
+    rejects_.append(reject.reason);
+    rejects_.append(reject.text);
+}
+
+void IndexedRecords::forEachReject(const std::function<void(const Reject&)>& visit) const {
+    std::string buffer;
+    std::uint64_t bufferOffset = 0;
+    std::uint64_t offset = 0;
+    const auto take = [&](std::size_t size) {
+        if (offset + size > bufferOffset + buffer.size()) {
+            bufferOffset = offset;
+            buffer.resize(std::max<std::size_t>(size, 65'536));
+            buffer.resize(rejects_.read(offset, buffer));
+        }
+        offset += size;
+        return std::string_view(buffer).substr(offset - size - bufferOffset, size);
+    };
+    for (Reject reject; offset < rejects_.size(); visit(reject)) {
+        StoredReject stored{};
+        std::memcpy(&stored, take(sizeof stored).data(), sizeof stored);
+        reject.record = stored.record;
+        reject.line = stored.line;
+        reject.file = files_[stored.file].open.layout.file;
+        reject.reason = take(stored.reasonSize);
+        reject.text = take(stored.textSize);
+    }
+}
+
+std::string IndexedRecords::textOf(const BlockPlace& place) const {
+    const File& file = files_[place.file];
+    if (const FormatReader& reader = readerOf(file.open.layout.format); reader.openAt != nullptr) {
+        return reader.openAt(file.open, {file.open.layout.fields}, place.firstRecord - file.firstRecord)->take(1);
+    }
+    std::string text;
+    Piece piece;
+    if (file.entryPoints.empty() && place.offset > 4 * refetchStep) {
+        Decoded& decoded = decoded_[place.file];
+        decoded.decoder = decoded.decoder ? std::move(decoded.decoder) : file.open.bytes.open();
+        while (decoded.bytes.size() < place.offset + place.size && decoded.decoder->next(piece, refetchStep)) {
+            decoded.bytes.append(piece.text());
+        }
+        text.resize(place.size);
+        text.resize(decoded.bytes.read(place.offset, text));
+        return text;
+    }
+    const auto after = std::ranges::upper_bound(file.entryPoints, place.offset, {}, &EntryPoint::offset);
+    const bool fromStart = after == file.entryPoints.begin();
+    const auto decoder = fromStart ? file.open.bytes.open() : after[-1].decoder->fork();
+    for (std::uint64_t offset = fromStart ? 0 : after[-1].offset;
+         text.size() < place.size && decoder->next(piece, refetchStep); offset += piece.text().size()) {
+        if (offset + piece.text().size() > place.offset) {
+            text += piece.text().substr(place.offset - std::min(offset, place.offset), place.size - text.size());
+        }
+    }
+    return text;
+}
+
+const IndexedRecords::CachedBlock& IndexedRecords::cached(const BlockPlace& place) const {
+    constexpr std::size_t blocksKept = 4;
+    if (const auto found = std::ranges::find(cache_, &place, &CachedBlock::place); found != cache_.end()) {
+        cache_.splice(cache_.begin(), cache_, found);
+        return cache_.front();
+    }
+    cache_.resize(std::min(cache_.size(), blocksKept - 1));
+    CachedBlock& block = cache_.emplace_front(CachedBlock{nullptr, textOf(place).append(Piece::padding, '\0'), {}});
+    const std::string_view text(block.text.data(), block.text.size() - Piece::padding);
+    const Layout& layout = files_[place.file].open.layout;
+    const bool isText = readerOf(layout.format).openAt == nullptr;
+    Selection none;
+    visitRecords(layout, none, {text, place.last}, [&](const Record& record) {
+        const std::string_view holder = isText ? record.text : text;
+        const bool shared = !block.records.empty() && block.records.back().text.data() == holder.data();
+        block.records.push_back({holder, record.line, shared ? block.records.back().earlier + 1 : 0});
+    });
+    block.place = &place;
+    return block;
+}
+
+RawRecord IndexedRecords::fetch(RecordNumber record) const {
+    if (record == 0 || record > records_) {
+        throw Error("There is no record {}: the input has {}.", record, countOf(records_, "record"));
+    }
+    const std::scoped_lock lock(mutex_);
+    const BlockPlace& place = std::ranges::upper_bound(blocks_, record, {}, &BlockPlace::firstRecord)[-1];
+    const Layout& layout = files_[place.file].open.layout;
+    const CachedBlock& block = cached(place);
+    if (record - place.firstRecord >= block.records.size()) {
+        throw Error("{} has changed since it was read. Open it again.", layout.file);
+    }
+    const CachedBlock::Place& found = block.records[record - place.firstRecord];
+    RawRecord raw{layout.file, place.firstLine + found.line, {}, {}};
+    Selection selection{layout.holdsJson() ? std::vector<std::string>() : layout.fields, layout.holdsJson()};
+    std::uint32_t earlier = 0;
+    visitRecords(layout, selection, {found.text}, [&](const Record& each) {
+        if (earlier++ != found.earlier) {
+            return;
+        }
+        raw.text = printable(each.payload);
+        for (std::size_t i = 0; each.fault.empty() && i < each.cells.size(); ++i) {
+            if (!layout.holdsJson() || each.cells[i].kind != Cell::Kind::Missing) {
+                raw.fields.emplace_back(selection.fields[i], printable(each.cells[i].spelt()));
+                raw.text += each.text.empty() ? (i > 0 ? "," : "") + raw.fields.back().second : "";
+            }
+        }
+    });
+    return raw;
+}
+
+} // namespace tidemark

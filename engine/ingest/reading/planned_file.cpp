@@ -1,0 +1,154 @@
+#include "engine/ingest/reading/planned_file.h"
+
+#include "engine/ingest/values/numeric_time.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+namespace tidemark {
+namespace {
+
+std::size_t cellFor(const std::string& field, Selection& selection) {
+    const std::size_t cell = std::ranges::find(selection.fields, field) - selection.fields.begin();
+    if (cell == selection.fields.size()) {
+        selection.fields.push_back(field);
+    }
+    return cell;
+}
+
+bool isTlcTime(const std::string& field, const FieldFinder& fields, JobKind job) {
+    if (field != fields.lookUp(Meaning::PickupTime) && field != fields.lookUp(Meaning::DropoffTime)) {
+        return false;
+    }
+    const bool hasPlaces = fields.has(Meaning::PickupLongitude) || fields.has(Meaning::PickupZone);
+    return job != JobKind::Events || (hasPlaces && foldName(field).ends_with("datetime"));
+}
+
+void addRecordedFields(BoundPlan& bound, FieldFinder& fields, const InputSettings& settings) {
+    const bool dump = fields.layout().isStreamDump();
+    FilePlan& job = bound.job;
+    if (!settings.arrivalField.empty()) {
+        bound.arrival = job.want(fields.named(settings.arrivalField, "--arrival"), FieldType::Time);
+    } else if (dump) {
+        bound.arrival = job.want(std::string(streamTimestampField), FieldType::Time, IfMissing::Keep);
+    }
+    if (!settings.shardField.empty()) {
+        bound.shard = job.want(fields.named(settings.shardField, "--shard-field"), FieldType::Text);
+    } else if (dump) {
+        bound.shard = job.want(std::string(streamShardField), FieldType::Text, IfMissing::Keep);
+    }
+    if (!settings.partitionKey.empty()) {
+        bound.partitionKey =
+            job.want(fields.named(settings.partitionKey, "--partition-key"), FieldType::Text, IfMissing::Keep);
+    }
+}
+
+BoundPlan::Field bindField(const WantedField& wanted, bool own, BoundPlan& bound, const FieldFinder& fields,
+                           const InputSettings& settings) {
+    BoundPlan::Field field{wanted, cellFor(wanted.field, bound.selection)};
+    const auto awaited = std::ranges::find(fields.awaited(), wanted.field, &FieldFinder::Awaited::field);
+    if (awaited != fields.awaited().end() && wanted.ifMissing == IfMissing::Reject) {
+        throw Error("{}", awaited->message);
+    }
+    if (wanted.type != FieldType::Time) {
+        return field;
+    }
+    const std::vector<std::string_view> sample = fields.layout().sampleOf(wanted.field);
+    try {
+        field.style = timeStyleOf(sample, settings, own);
+    } catch (const Ambiguity& ambiguity) {
+        throw Ambiguity(fields.layout().file + ": " + ambiguity.what(), ambiguity.setting, ambiguity.choices);
+    }
+    field.style.zMeansLocal = isTlcTime(wanted.field, fields, settings.job);
+    if (own && wanted.field == bound.job.timeField && typicalMagnitude(sample)) {
+        bound.timeUnit = field.style.unit;
+    }
+    return field;
+}
+
+/// A file that is one shard, or an empty one beside such files, gives the shard its own name, as short as will do.
+void nameShardsAfterFiles(std::vector<PlannedFile>& files) {
+    const auto stemOf = [](const PlannedFile& each) {
+        const std::string name = std::filesystem::path(each.file.layout.file).filename();
+        return name.substr(0, name.find('.', 1));
+    };
+    std::set<std::string> stems;
+    std::ranges::transform(files, std::inserter(stems, stems.end()), stemOf);
+    for (PlannedFile& each : files) {
+        Layout& layout = each.file.layout;
+        if (!layout.shard.empty() || layout.format == Format::Empty) {
+            layout.shard = stems.size() == files.size() ? stemOf(each) : layout.file;
+        }
+    }
+}
+
+} // namespace
+
+BoundPlan bindPlan(FieldFinder& fields, const ReadPlan& plan, const InputSettings& settings) {
+    BoundPlan bound{plan.planFile(fields)};
+    fields.checkComplete();
+    const std::size_t ownFields = bound.job.wanted.size();
+    addRecordedFields(bound, fields, settings);
+    for (Condition& condition : parseConditions(settings.where)) {
+        condition.field = fields.named(condition.field, "--where");
+        bound.tests.push_back({condition, cellFor(condition.field, bound.selection)});
+    }
+    for (const WantedField& wanted : bound.job.wanted) {
+        bound.fields.push_back(bindField(wanted, bound.fields.size() < ownFields, bound, fields, settings));
+    }
+    bound.awaited = fields.awaited();
+    return bound;
+}
+
+std::vector<PlannedFile> planFiles(const std::vector<SourcePtr>& sources, const ReadPlan& plan,
+                                   const InputSettings& settings, Progress& progress) {
+    std::vector<PlannedFile> files;
+    std::exception_ptr dumpFailure;
+    for (const SourcePtr& source : sources) {
+        for (InputFile& bytes : filesIn(source)) {
+            progress.check();
+            PlannedFile& planned = files.emplace_back(PlannedFile{openFile(std::move(bytes), settings), {}});
+            Layout& layout = planned.file.layout;
+            FieldFinder fields(layout, settings);
+            try {
+                if (!layout.sample.empty() || (!layout.holdsJson() && !layout.isStreamDump())) {
+                    planned.plan = bindPlan(fields, plan, settings);
+                }
+            } catch (const Error&) {
+                if (!layout.isStreamDump() || layout.format == Format::Capture) {
+                    throw;
+                }
+                dumpFailure = dumpFailure ? dumpFailure : std::current_exception();
+            }
+            layout.sample = {};
+        }
+    }
+    // One shard may begin with nothing but bad records. It is then read like the others.
+    const auto model = std::ranges::find_if(files, [](const PlannedFile& each) { return !!each.plan.job.derive; });
+    if (dumpFailure && model == files.end()) {
+        std::rethrow_exception(dumpFailure);
+    }
+    for (PlannedFile& each : files) {
+        if (!each.plan.job.derive && model != files.end()) {
+            each.plan = model->plan;
+        }
+    }
+    nameShardsAfterFiles(files);
+    std::ranges::stable_sort(files, {}, [](const PlannedFile& each) { return each.plan.job.input; });
+    return files;
+}
+
+bool areStreamDumps(const std::vector<PlannedFile>& files) {
+    const auto dump = std::ranges::find_if(files, [](const auto& each) { return each.file.layout.isStreamDump(); });
+    const auto other = std::ranges::find_if(files, [](const PlannedFile& each) {
+        return !each.file.layout.isStreamDump() && each.file.layout.format != Format::Empty;
+    });
+    if (dump != files.end() && other != files.end()) {
+        throw Error("{} is a dump of a stream, with shards and arrival times, but {} is not. Read them separately.",
+                    dump->file.layout.file, other->file.layout.file);
+    }
+    return dump != files.end();
+}
+
+} // namespace tidemark

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "engine/base/progress.h"
+#include "engine/ingest/condition.h"
+#include "engine/ingest/formats/formats.h"
+#include "engine/ingest/read_plan.h"
+#include "engine/ingest/values/cell_readers.h"
+
+namespace tidemark {
+
+/// A job's FilePlan with what the settings add to it, bound to a parser's cells.
+struct BoundPlan {
+    struct Field {
+        WantedField wanted;
+        std::size_t cell = 0;
+        TimeStyle style;
+    };
+    struct Test {
+        Condition condition;
+        std::size_t cell = 0;
+    };
+
+    FilePlan job; ///< Without a derive step for a file in which no record has fields.
+    Selection selection;
+    std::vector<Field> fields; ///< The job's first.
+    std::vector<Test> tests;
+    std::optional<std::size_t> arrival; ///< These three index `fields`.
+    std::optional<std::size_t> shard;
+    std::optional<std::size_t> partitionKey;
+    std::vector<FieldFinder::Awaited> awaited;
+    TimeUnit timeUnit = TimeUnit::Auto;
+};
+
+struct PlannedFile {
+    OpenFile file;
+    BoundPlan plan;
+};
+
+/// Throws Error if the file lacks a field, or Ambiguity.
+[[nodiscard]] BoundPlan bindPlan(FieldFinder& fields, const ReadPlan& plan, const InputSettings& settings);
+
+/// Opens and plans every file, and puts them in the order of the plan's inputs.
+[[nodiscard]] std::vector<PlannedFile> planFiles(const std::vector<SourcePtr>& sources, const ReadPlan& plan,
+                                                 const InputSettings& settings, Progress& progress);
+
+/// Whether the inputs are dumps of streams. Throws Error if only some are.
+[[nodiscard]] bool areStreamDumps(const std::vector<PlannedFile>& files);
+
+} // namespace tidemark

@@ -1,0 +1,243 @@
+#include "engine/ingest/reading/read_dataset.h"
+
+#include "engine/base/text.h"
+#include "engine/events/sorting.h"
+#include "engine/ingest/reading/indexed_records.h"
+#include "engine/ingest/reading/memory_limit.h"
+#include "engine/ingest/reading/shard_list.h"
+#include "engine/ingest/reading/table_builder.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace tidemark {
+namespace {
+
+void addOnce(std::vector<std::string>& list, const std::string& item) {
+    if (std::ranges::find(list, item) == list.end()) {
+        list.push_back(item);
+    }
+}
+
+template <class Value>
+Column<Value> rearranged(const Column<Value>& column, const Column<Row>& order) {
+    return gather(column, order, Workers(1));
+}
+
+TextColumn rearranged(const TextColumn& column, const Column<Row>& order) {
+    return {rearranged(column.ids, order), column.dictionary};
+}
+
+class DatasetBuilder final : public BlockConsumer {
+public:
+    DatasetBuilder(const std::vector<PlannedFile>& files, const ReadPlan& plan, const InputSettings& settings,
+                   const Progress& progress)
+        : files_(files), progress_(progress), ownColumns_(plan.columns.size()), shardLists_(plan.inputs.size()),
+          records_(std::make_shared<IndexedRecords>(files)) {
+        using Kind = PlannedColumn::Kind;
+        const bool dumps = areStreamDumps(files);
+        dataset_.settings = settings;
+        dataset_.openAt = settings.clock;
+        dataset_.fromStream = dumps && settings.arrivalField.empty();
+        shardsOfDumps_ = dumps && settings.shardField.empty();
+        partitions_ = shardsOfDumps_ && std::ranges::all_of(files, [](const PlannedFile& each) {
+                          return each.file.layout.format == Format::Kcat || each.file.layout.format == Format::Empty;
+                      });
+        for (const std::string& name : plan.inputs) {
+            dataset_.inputs.push_back({name});
+        }
+        for (const PlannedColumn& column : plan.columns) {
+            addColumn(true, column);
+        }
+        addColumn(dumps || !settings.arrivalField.empty(), {std::string(EventTable::arrival), Kind::Time});
+        addColumn(shardsOfDumps_ || !settings.shardField.empty(), {std::string(EventTable::shard), Kind::Key});
+        addColumn(!settings.partitionKey.empty(), {std::string(EventTable::partitionKey), Kind::Text});
+        addColumn(partitions_, {"offset", Kind::Time});
+    }
+
+    void consume(const BlockPlace& place, BlockResult& result) override {
+        const Rows& rows = result.rows;
+        checkFit(times_.size() + rows.times.size());
+        times_.append(std::span(rows.times));
+        for (std::size_t i = 0; i < columns_.size(); ++i) {
+            if (columns_[i]) {
+                columns_[i]->append(rows.columns[i], rows.times.size());
+            }
+        }
+        if (const auto& shards = columns_[ownColumns_ + ShardColumn]) {
+            checkShardCount(shards->texts().dictionary()->size() / dataset_.inputs.size());
+        }
+        dataset_.rejected += result.rejects.size();
+        dataset_.skipped += result.records - result.rejects.size() - records_->add(place, result);
+        const unsigned input = files_[place.file].plan.job.input;
+        for (std::size_t i = 0; shardsOfDumps_ && i < result.marks.size(); ++i) {
+            shardLists_[input].add(result.marks[i]);
+        }
+        dataset_.inputs[input].end = static_cast<Row>(times_.size());
+    }
+
+    void endFile(std::size_t index, std::vector<EntryPoint> points) override {
+        records_->setEntryPoints(index, std::move(points));
+        const Layout& layout = files_[index].file.layout;
+        ShardList& shards = shardLists_[files_[index].plan.job.input];
+        if (shardsOfDumps_ && !layout.shard.empty()) {
+            layout.format == Format::Empty ? shards.addEmptyFile(layout.shard) : shards.add({layout.shard});
+        }
+    }
+
+    Dataset finish() {
+        for (std::size_t i = 1; i < dataset_.inputs.size(); ++i) {
+            dataset_.inputs[i].begin = dataset_.inputs[i - 1].end;
+            dataset_.inputs[i].end = std::max(dataset_.inputs[i].end, dataset_.inputs[i].begin);
+        }
+        std::map<std::string, EventTable::AnyColumn, std::less<>> table{{std::string(EventTable::time), times_}};
+        for (const auto& column : columns_) {
+            if (column) {
+                table[column->name()] = column->column();
+            }
+        }
+        Column<Row> order;
+        if (const auto named = table.find(EventTable::shard); named != table.end()) {
+            const Column<ShardId> shards = numberShards(std::get<TextColumn>(named->second), table);
+            named->second = shards;
+            if (partitions_) {
+                order = orderByOffset(shards, std::get<TimeColumn>(table.extract("offset").mapped()), dataset_.inputs);
+            }
+        }
+        for (const auto& [name, column] : table) {
+            const auto inOrder = [&](const auto& values) { return EventTable::AnyColumn(rearranged(values, order)); };
+            dataset_.table.set(name, order.empty() ? column : std::visit(inOrder, column));
+        }
+        records_->setOrder(order);
+        dataset_.records = records_;
+        dataset_.spill = spill_;
+        describeFiles();
+        return std::move(dataset_);
+    }
+
+private:
+    void addColumn(bool wanted, const PlannedColumn& column) {
+        columns_.push_back(wanted ? std::make_optional<ColumnBuilder>(column, *spill_) : std::nullopt);
+    }
+
+    /// Refuses as soon as the share read so far shows that the whole is far too much.
+    void checkFit(std::uint64_t rows) const {
+        constexpr double bytesPerRow = 64;
+        constexpr double bytesBesides = 100e6;
+        double needed = static_cast<double>(rows) * bytesPerRow;
+        for (const auto& column : columns_) {
+            needed += column ? static_cast<double>(column->texts().bytes()) : 0;
+        }
+        const Progress::Reading read = progress_.read();
+        const bool foreseeable = rows > 1'000'000 && read.done > 0 && dataset_.skipped == 0;
+        const double foreseen =
+            needed * (foreseeable ? static_cast<double>(read.total) / static_cast<double>(read.done) : 1);
+        if (std::max(needed, foreseen / 2) + bytesBesides > memory_ || rows >= noKey) {
+            throw Error("The input would not fit in memory: it needs at least {} MB, and there are {} MB. Read a part "
+                        "of it with --from and --until.",
+                        formatCount(static_cast<std::uint64_t>((std::max(needed, foreseen) + bytesBesides) / 1e6)),
+                        formatCount(static_cast<std::uint64_t>(memory_ / 1e6)));
+        }
+    }
+
+    template <class Table>
+    Column<ShardId> numberShards(const TextColumn& names, const Table& table) {
+        Column<ShardId> shards(names.ids.size());
+        for (std::size_t i = 0; i < dataset_.inputs.size(); ++i) {
+            DatasetInput& input = dataset_.inputs[i];
+            std::vector<std::uint8_t> used(names.dictionary->size());
+            for (Row row = input.begin; row < input.end; ++row) {
+                if (std::exchange(used[names.ids[row]], 1) == 0) {
+                    shardLists_[i].add({std::string(names[row])});
+                }
+            }
+            input.recordedShards = shardLists_[i].inOrder(partitions_);
+            std::vector<ShardId> shardOfName(used.size());
+            for (std::size_t shard = 0; shard < input.recordedShards.size(); ++shard) {
+                if (const KeyId id = names.dictionary->find(input.recordedShards[shard].name); id != noKey) {
+                    shardOfName[id] = static_cast<ShardId>(shard);
+                }
+            }
+            for (Row row = input.begin; row < input.end; ++row) {
+                shards.slot(row) = shardOfName[names.ids[row]];
+            }
+            if (shardsOfDumps_) {
+                finishAfterLastArrival(input, shards, std::get<TimeColumn>(table.find(EventTable::arrival)->second));
+            }
+        }
+        return shards;
+    }
+
+    /// A capture may say that a shard has finished without saying when.
+    static void finishAfterLastArrival(DatasetInput& input, const Column<ShardId>& shards, const TimeColumn& arrivals) {
+        ArrivalTime first = input.begin < input.end ? ArrivalTime::max() : ArrivalTime{};
+        for (Row row = input.begin; row < input.end; ++row) {
+            std::optional<ArrivalTime>& finish = input.recordedShards[shards[row]].finish;
+            finish = finish ? std::max(*finish, ArrivalTime{arrivals[row]}) : finish;
+            first = std::min(first, ArrivalTime{arrivals[row]});
+        }
+        for (RecordedShard& shard : input.recordedShards) {
+            shard.finish = shard.finish == ArrivalTime::min() ? shard.start.value_or(first) : shard.finish;
+        }
+    }
+
+    void describeFiles() {
+        for (const PlannedFile& each : files_) {
+            const Layout& layout = each.file.layout;
+            for (const std::string& field : layout.fields) {
+                addOnce(dataset_.fields, field);
+            }
+            for (const std::string& note : each.plan.job.notes) {
+                addOnce(dataset_.notes, note);
+            }
+            if (layout.linesAboveHeader > 0) {
+                addOnce(dataset_.notes,
+                        fmt::format("The header of {} is on line {}; what stands above it was not read.", layout.file,
+                                    layout.headerLine));
+            }
+            if (dataset_.timeField.empty()) {
+                dataset_.timeField = each.plan.job.timeField;
+                dataset_.timeUnit = each.plan.timeUnit;
+            }
+        }
+    }
+
+    const std::vector<PlannedFile>& files_;
+    const Progress& progress_;
+    std::size_t ownColumns_;
+    double memory_ = static_cast<double>(memoryLimit());
+    bool shardsOfDumps_ = false;
+    bool partitions_ = false;
+    Dataset dataset_;
+    TimeColumn times_;
+    std::shared_ptr<Spool> spill_ = std::make_shared<Spool>("spilled fields");
+    std::vector<std::optional<ColumnBuilder>> columns_;
+    std::vector<ShardList> shardLists_;
+    std::shared_ptr<IndexedRecords> records_;
+};
+
+} // namespace
+
+Dataset readDataset(const std::vector<SourcePtr>& sources, const ReadPlan& plan, const InputSettings& settings,
+                    const ReadOptions& options, Progress& progress) {
+    progress.begin("Opening the input");
+    const std::vector<PlannedFile> files = planFiles(sources, plan, settings, progress);
+    Dataset dataset;
+    try {
+        DatasetBuilder builder(files, plan, settings, progress);
+        scanFiles(files, plan, settings, options, progress, builder);
+        dataset = builder.finish();
+    } catch (const std::bad_alloc&) {
+        throw Error("The input would not fit in memory. Read a part of it with --from and --until.");
+    }
+    dataset.sources = sources;
+    for (const SourcePtr& source : sources) {
+        dataset.files.push_back(source->name());
+    }
+    if (plan.finish) {
+        plan.finish(dataset);
+    }
+    return dataset;
+}
+
+} // namespace tidemark

@@ -1,0 +1,159 @@
+#include "engine/ingest/reading/scan.h"
+
+#include "engine/base/text.h"
+#include "engine/base/workers.h"
+#include "engine/ingest/reading/evidence.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+namespace tidemark {
+namespace {
+
+TimeRange rangeOf(const InputSettings& settings, bool streams) {
+    const auto boundary = [&](const std::string& text, std::string_view option) {
+        const auto time = settings.timeZone.parse(text);
+        if (!time) {
+            throw UsageError("{}: \"{}\" is not a time such as \"2010-01-02 08:00\".", option, text);
+        }
+        return *time;
+    };
+    TimeRange range{.ofArrivals = streams};
+    if (settings.from == "end") {
+        range.from = streams ? range.from : range.until; // A capture begins where its stream ended then.
+    } else if (!settings.from.empty() && settings.from != "start") {
+        range.from = boundary(settings.from, "--from");
+    }
+    if (!settings.until.empty() && settings.until != "end") {
+        range.until = boundary(settings.until, "--until");
+    }
+    return range;
+}
+
+class Scan {
+public:
+    Scan(const std::vector<PlannedFile>& files, const ReadPlan& plan, const InputSettings& settings,
+         const ReadOptions& options, Progress& progress, BlockConsumer& consumer)
+        : files_(files), plan_(plan), settings_(settings), options_(options), progress_(progress), consumer_(consumer),
+          range_(rangeOf(settings, areStreamDumps(files))), evidence_(files, progress),
+          pieces_(Workers(options.threads).count()) {}
+
+    void run() {
+        std::uint64_t total = 0;
+        std::set<const Source*> counted;
+        for (const PlannedFile& each : files_) {
+            total += counted.insert(each.file.bytes.source.get()).second ? each.file.bytes.source->size() : 0;
+        }
+        const std::string name = std::filesystem::path(files_.front().file.layout.file).filename();
+        progress_.begin("Reading " + (files_.size() == 1 ? name : countOf(files_.size(), "file")), total);
+        for (place_.file = 0; place_.file < files_.size() && !hasEnough(); ++place_.file) {
+            readFile(files_[place_.file]);
+        }
+        if (!hasEnough() && !settings_.clock) {
+            checkAwaited();
+        }
+    }
+
+private:
+    [[nodiscard]] bool hasEnough() const { return place_.firstRecord > options_.enoughRecords; }
+
+    void readFile(const PlannedFile& file) {
+        const Conventions conventions = evidence_.conventionsOf(place_.file);
+        const auto blocks = blocksOf(file.file, file.plan.selection, options_.blockSize);
+        const bool small = file.file.bytes.source->size() < options_.blockSize / 8;
+        const Workers workers(small ? 1 : options_.threads);
+        std::vector<std::unique_ptr<BlockReader>> readers(workers.count());
+        place_.firstLine = file.file.layout.dataLine;
+        workers.inOrder([&](std::size_t index, unsigned worker, const Workers::AwaitTurn& awaitTurn) {
+            TextBlock block;
+            BlockResult* result = nullptr;
+            try {
+                if (!blocks->read(index, pieces_[worker], block)) {
+                    return false;
+                }
+                if (!readers[worker]) {
+                    readers[worker] = std::make_unique<BlockReader>(file, plan_.columns.size(), range_,
+                                                                    settings_.decimalMark, conventions);
+                }
+                result = &readers[worker]->read(block);
+            } catch (...) {
+                awaitTurn(); // So the file's first fault is the one reported, and its line is known.
+                rethrowInPlace(file.file.layout);
+            }
+            awaitTurn();
+            handOver(file, block, *result);
+            return !block.last && !hasEnough();
+        });
+        consumer_.endFile(place_.file, blocks->takeEntryPoints());
+    }
+
+    [[noreturn]] void rethrowInPlace(const Layout& layout) const {
+        try {
+            throw;
+        } catch (const LineFault& fault) {
+            throw Error("{}:{}: {}", layout.file, place_.firstLine + fault.line, fault.message);
+        } catch (const LineAmbiguity& found) {
+            throw Ambiguity(
+                fmt::format("{}:{}: {}", layout.file, place_.firstLine + found.line, found.ambiguity.what()),
+                found.ambiguity.setting, found.ambiguity.choices);
+        } catch (const Damaged& damage) {
+            throw Error("{} By then {} had been read.", damage.what(), countOf(place_.firstRecord - 1, "record"));
+        }
+    }
+
+    void handOver(const PlannedFile& file, const TextBlock& block, BlockResult& result) {
+        for (Reject& reject : result.rejects) {
+            reject.record += place_.firstRecord;
+            reject.line += place_.firstLine;
+            reject.file = file.file.layout.file;
+        }
+        for (std::size_t cell = 0; cell < result.cellSeen.size(); ++cell) {
+            if (result.cellSeen[cell] != 0) {
+                seen_.insert(file.plan.selection.fields[cell]);
+            }
+        }
+        place_.offset = block.offset;
+        place_.size = static_cast<std::uint32_t>(block.text.size());
+        place_.last = block.last;
+        progress_.advance(block.storedBytes);
+        consumer_.consume(place_, result);
+        place_.firstRecord += result.records;
+        place_.firstLine += result.lines;
+    }
+
+    /// A field that no record of any file has is a typing error, not a missing value.
+    void checkAwaited() const {
+        for (const PlannedFile& file : files_) {
+            for (const FieldFinder::Awaited& awaited : file.plan.awaited) {
+                const auto lacks = [&](const PlannedFile& each) {
+                    return std::ranges::count(each.plan.awaited, awaited.field, &FieldFinder::Awaited::field) > 0;
+                };
+                if (!seen_.contains(awaited.field) && std::ranges::all_of(files_, lacks)) {
+                    throw Error("{}", awaited.message);
+                }
+            }
+        }
+    }
+
+    const std::vector<PlannedFile>& files_;
+    const ReadPlan& plan_;
+    const InputSettings& settings_;
+    const ReadOptions& options_;
+    Progress& progress_;
+    BlockConsumer& consumer_;
+    TimeRange range_;
+    Evidence evidence_;
+    std::vector<Piece> pieces_;
+    BlockPlace place_;
+    std::set<std::string> seen_;
+};
+
+} // namespace
+
+void scanFiles(const std::vector<PlannedFile>& files, const ReadPlan& plan, const InputSettings& settings,
+               const ReadOptions& options, Progress& progress, BlockConsumer& consumer) {
+    Scan(files, plan, settings, options, progress, consumer).run();
+}
+
+} // namespace tidemark

@@ -1,0 +1,130 @@
+#include "engine/ingest/reading/table_builder.h"
+
+#include <absl/hash/hash.h>
+
+#include <limits>
+#include <utility>
+
+namespace tidemark {
+namespace {
+
+template <class Value>
+void appendOrFill(Column<Value>& column, const std::vector<Value>& values, std::size_t rows, Value missing) {
+    column.append(std::span<const Value>(values));
+    for (std::size_t row = values.size(); row < rows; ++row) {
+        column.append(missing);
+    }
+}
+
+/// Enough for keys that repeat, and few enough to stay in the processor's cache where none does.
+constexpr std::size_t rememberedLooseTexts = 1U << 16U;
+
+} // namespace
+
+std::uint32_t Interner::hashOf(std::string_view text) {
+    return static_cast<std::uint32_t>(absl::Hash<std::string_view>()(text));
+}
+
+KeyId Interner::idOf(std::string_view text, std::uint32_t hash) {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t at = hash & mask;
+    for (; slots_[at].id != noKey; at = (at + 1) & mask) {
+        if (slots_[at].hash == hash && (*dictionary_)[slots_[at].id] == text) {
+            return slots_[at].id;
+        }
+    }
+    const KeyId id = dictionary_->add(text);
+    textBytes_ += text.size();
+    if (id < remembered_) {
+        slots_[at] = {hash, id};
+        if (10 * std::size_t{id} > 7 * slots_.size()) {
+            grow();
+        }
+    }
+    return id;
+}
+
+void Interner::grow() {
+    const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(2 * slots_.size()));
+    const std::size_t mask = slots_.size() - 1;
+    for (const Slot& slot : old) {
+        std::size_t at = slot.hash & mask;
+        while (slot.id != noKey && slots_[at].id != noKey) {
+            at = (at + 1) & mask;
+        }
+        slots_[at] = slot.id != noKey ? slot : slots_[at];
+    }
+}
+
+void Interner::appendIds(const TextList& texts, std::vector<KeyId>& ids) {
+    constexpr std::size_t lookAhead = 12;
+    hashes_.resize(texts.size() + lookAhead);
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+        hashes_[i] = hashOf(texts[i]);
+    }
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+        __builtin_prefetch(&slots_[hashes_[i + lookAhead] & (slots_.size() - 1)]);
+        ids.push_back(texts.isNone(i) ? noKey : idOf(texts[i], hashes_[i]));
+    }
+}
+
+ColumnBuilder::ColumnBuilder(PlannedColumn planned, Spool& spill)
+    : planned_(std::move(planned)), spill_(&spill),
+      interner_(planned_.kind == PlannedColumn::Kind::Text ? rememberedLooseTexts : noKey) {}
+
+void ColumnBuilder::append(const Values& values, std::size_t rows) {
+    switch (planned_.kind) {
+    case PlannedColumn::Kind::Time:
+        return appendOrFill(times_, values.times, rows, missingTime);
+    case PlannedColumn::Kind::Number:
+        return appendOrFill(numbers_, values.numbers, rows, std::numeric_limits<double>::quiet_NaN());
+    case PlannedColumn::Kind::Byte:
+        return appendOrFill(bytes_, values.bytes, rows, std::uint8_t{0});
+    case PlannedColumn::Kind::Spilled:
+        return appendSpilled(values.texts, rows);
+    default:
+        return appendKeys(values, rows);
+    }
+}
+
+void ColumnBuilder::appendKeys(const Values& values, std::size_t rows) {
+    newIds_.assign(values.codes.begin(), values.codes.end());
+    for (KeyId& code : newIds_) {
+        if (code == noKey) {
+            continue;
+        }
+        if (code >= idOfCode_.size()) {
+            idOfCode_.resize(code + 1, noKey);
+        }
+        if (idOfCode_[code] == noKey) {
+            idOfCode_[code] = interner_.idOf(planned_.spell(code));
+        }
+        code = idOfCode_[code];
+    }
+    interner_.appendIds(values.texts, newIds_);
+    appendOrFill(ids_, newIds_, rows, noKey);
+}
+
+void ColumnBuilder::appendSpilled(const TextList& texts, std::size_t rows) {
+    for (std::size_t row = 0; row < rows; ++row) {
+        const std::string_view text = row < texts.size() ? texts[row] : std::string_view();
+        times_.append(SpilledPlace{spill_->size(), text.size()}.pack());
+        spill_->append(text);
+    }
+}
+
+EventTable::AnyColumn ColumnBuilder::column() const {
+    switch (planned_.kind) {
+    case PlannedColumn::Kind::Time:
+    case PlannedColumn::Kind::Spilled:
+        return times_;
+    case PlannedColumn::Kind::Number:
+        return numbers_;
+    case PlannedColumn::Kind::Byte:
+        return bytes_;
+    default:
+        return TextColumn{ids_, interner_.dictionary()};
+    }
+}
+
+} // namespace tidemark

@@ -1,0 +1,71 @@
+#include "engine/ingest/small_files.h"
+
+#include "engine/ingest/formats/formats.h"
+#include "engine/ingest/values/texts.h"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t largestSmallFile = std::size_t{256} << 20U;
+
+void checkSmall(std::size_t bytes, const std::string& path) {
+    if (bytes > largestSmallFile) {
+        throw Error("{} holds more than 256 MiB, which is too much for a file of this kind.", path);
+    }
+}
+
+class RowCollector final : public RecordSink {
+public:
+    RowCollector(SmallTable& table, std::string file) : table_(&table), file_(std::move(file)) {}
+
+    void take(const Record& record) override {
+        if (!record.fault.empty()) {
+            throw LineFault{record.line, std::string(record.fault) + "."};
+        }
+        std::vector<std::string>& row = table_->rows.emplace_back();
+        for (const Cell& cell : record.cells) {
+            checkSmall(bytes_ += sizeof(std::string) + row.emplace_back(cell.spelt()).size(), file_);
+            if (!isUtf8(row.back())) {
+                throw LineFault{record.line, "the text is not UTF-8. Name its encoding with --encoding."};
+            }
+        }
+    }
+
+private:
+    SmallTable* table_;
+    std::string file_;
+    std::size_t bytes_ = 0;
+};
+
+} // namespace
+
+SmallTable readSmallTable(const std::string& path, const std::string& encoding) {
+    const std::vector<InputFile> files = filesIn(fileSource(path));
+    if (files.size() > 1) {
+        throw Error("{} holds several files. Unpack the one with the table.", path);
+    }
+    const OpenFile file = openFile(files.front(), {.encoding = encoding});
+    Selection selection{file.layout.fields, file.layout.holdsJson()};
+    SmallTable table;
+    RowCollector collector(table, path);
+    parseFile(file, selection, collector, [] { return true; });
+    table.fields = selection.fields;
+    for (std::vector<std::string>& row : table.rows) {
+        row.resize(table.fields.size());
+    }
+    return table;
+}
+
+std::vector<UnpackedFile> unpackFiles(const std::string& path) {
+    std::vector<UnpackedFile> unpacked;
+    std::size_t total = 0;
+    for (const SourcePtr& source : sourcesAt(path)) {
+        for (const InputFile& file : filesIn(source)) {
+            unpacked.push_back({file.name, file.open()->take(largestSmallFile + 1 - total)});
+            checkSmall(total += unpacked.back().bytes.size(), path);
+        }
+    }
+    return unpacked;
+}
+
+} // namespace tidemark

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace tidemark {
+
+/// One field of one record, as its format gave it.
+struct Cell {
+    enum class Kind : std::uint8_t {
+        Missing,
+        Text,
+        Token, ///< A JSON value other than a string, as written.
+        Real,
+        Whole,
+        LocalTime, ///< `whole` holds milliseconds on a wall clock.
+        UtcTime    ///< `whole` holds epoch milliseconds.
+    };
+
+    Kind kind = Kind::Missing;
+    std::string_view text;
+    union {
+        std::int64_t whole = 0;
+        double real;
+    };
+
+    void set(Kind textKind, std::string_view value) {
+        kind = textKind;
+        text = value;
+    }
+    [[nodiscard]] bool isWritten() const { return kind == Kind::Text || kind == Kind::Token; }
+    /// Its text, or its value spelt out; empty if it is missing.
+    [[nodiscard]] std::string spelt() const;
+};
+
+} // namespace tidemark

@@ -1,0 +1,89 @@
+#pragma once
+
+// Cells to numbers and times. A reader keeps small caches, so each thread needs its own.
+
+#include "engine/base/error.h"
+#include "engine/ingest/values/cell.h"
+#include "engine/ingest/values/numbers.h"
+#include "engine/ingest/values/written_time.h"
+
+#include <functional>
+#include <span>
+
+namespace tidemark {
+
+enum class Reading { Good, Missing, Bad };
+
+/// What a file's other values say about those that can be read in two ways; Auto if they say nothing. They are asked
+/// only when such a value turns up.
+struct Conventions {
+    std::function<DateOrder()> dateOrder;
+    std::function<DecimalMark()> decimalMark;
+};
+
+class NumberReader {
+public:
+    /// `pointMayGroup`: the file is of a kind in which 1.234 may mean 1234.
+    NumberReader(DecimalMark given, bool pointMayGroup, const Conventions& conventions)
+        : given_(given), plainIsSafe_(given == DecimalMark::Point || (given == DecimalMark::Auto && !pointMayGroup)),
+          conventions_(&conventions) {}
+
+    /// Throws Ambiguity.
+    Reading read(const Cell& cell, double& value) {
+        if (cell.isWritten() && (plainIsSafe_ || cell.kind == Cell::Kind::Token) && readPlainNumber(cell.text, value)) {
+            return Reading::Good;
+        }
+        if (cell.kind == Cell::Kind::Real && std::isfinite(cell.real)) {
+            value = cell.real;
+            return Reading::Good;
+        }
+        return readUnusual(cell, value);
+    }
+
+private:
+    Reading readUnusual(const Cell& cell, double& value);
+    [[nodiscard]] std::optional<double> readEitherWay(std::string_view text);
+
+    DecimalMark given_;
+    bool plainIsSafe_;
+    const Conventions* conventions_;
+    std::optional<DecimalMark> evident_;
+};
+
+/// How one column's times are read.
+struct TimeStyle {
+    TimeUnit unit = TimeUnit::Auto;
+    std::string pattern;
+    bool spreadsheetDays = false;
+    DateOrder dateOrder = DateOrder::Auto;
+    TimeZone zone;
+    bool zMeansLocal = false; ///< The TLC's times are New York's even where they claim to be UTC.
+};
+
+/// Follows the settings and, where they are silent, the column's first values. `own` is false for a column that the
+/// settings may not be meant for, such as arrivals. Throws Ambiguity.
+[[nodiscard]] TimeStyle timeStyleOf(std::span<const std::string_view> sample, const InputSettings& settings, bool own);
+
+class TimeReader {
+public:
+    TimeReader(TimeStyle style, const Conventions& conventions)
+        : style_(std::move(style)), conventions_(&conventions), numbers_(DecimalMark::Auto, false, conventions) {}
+
+    /// Throws Ambiguity.
+    Reading read(const Cell& cell, std::int64_t& ms);
+
+private:
+    [[nodiscard]] std::optional<std::int64_t> readText(const Cell& cell);
+    [[nodiscard]] std::optional<std::int64_t> readReal(double value);
+    [[nodiscard]] std::optional<std::int64_t> instantOf(const WrittenTime& time);
+    [[nodiscard]] std::int64_t fromLocal(std::int64_t localMs);
+    void settleOrder(WrittenTime& time, std::string_view text);
+
+    TimeStyle style_;
+    const Conventions* conventions_;
+    NumberReader numbers_;
+    bool orderAsked_ = false;
+    TimeZone::Period steady_{}; ///< Local times that all have one offset.
+};
+
+} // namespace tidemark

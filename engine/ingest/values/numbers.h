@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/settings/scenario.h"
+
+#include <fast_float/fast_float.h>
+
+#include <cmath>
+#include <optional>
+#include <string_view>
+
+namespace tidemark {
+
+/// A finite number as programs write it: "-73.98", ".5", "1e3".
+[[nodiscard]] inline bool readPlainNumber(std::string_view text, double& value) {
+    const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && end == text.data() + text.size() && std::isfinite(value);
+}
+
+/// A number as people and spreadsheets write it, such as "+1 234,5" or "$1,234.50", read with this decimal mark.
+[[nodiscard]] std::optional<double> readNumber(std::string_view text, DecimalMark mark);
+
+/// The decimal mark that a text can only have: Comma for "12,5"; Auto for "1,234", "12" or a word.
+[[nodiscard]] DecimalMark evidentDecimalMark(std::string_view text);
+
+} // namespace tidemark

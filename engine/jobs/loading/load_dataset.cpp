@@ -1,0 +1,39 @@
+#include "engine/base/text.h"
+#include "engine/ingest/reading/read_dataset.h"
+#include "engine/jobs/loading/input_sources.h"
+#include "engine/jobs/loading/loaders.h"
+#include "engine/jobs/run.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+[[noreturn]] void failWithoutRecords(const Dataset& dataset) {
+    dataset.records->forEachReject([&](const Reject& first) {
+        const bool aboutTime = first.reason.ends_with("valid time");
+        throw Error("No record could be read; {} rejected. The first is at {}:{}: {}.{}",
+                    countOf(dataset.rejected, "record") + (dataset.rejected == 1 ? " was" : " were"), first.file,
+                    first.line, first.reason, aboutTime ? " Give the times' spelling with --time-format." : "");
+    });
+    throw Error("No record could be read: {}.",
+                dataset.files.size() == 1 ? dataset.files.front() + " holds no records" : "the files hold no records");
+}
+
+} // namespace
+
+std::shared_ptr<const Dataset> loadDataset(const Scenario& scenario, Progress& progress) {
+    const InputSettings& settings = scenario.input;
+    const ReadPlan plan = loaderOf(settings.job).plan(settings);
+    Dataset dataset = readDataset(sourcesOf(settings), plan, settings, {.threads = scenario.threads}, progress);
+    dataset.synthetic = std::ranges::any_of(settings.inputs, isDemoInput);
+    if (dataset.table.size() == 0 && !settings.clock && !settings.inputs.empty()) {
+        if (dataset.skipped == 0 || (settings.from.empty() && settings.until.empty())) {
+            failWithoutRecords(dataset);
+        }
+        dataset.notes.emplace_back("No record lies between --from and --until.");
+    }
+    return std::make_shared<const Dataset>(std::move(dataset));
+}
+
+} // namespace tidemark
