@@ -1,0 +1,53 @@
+#pragma once
+
+#include "engine/analysis/compare/output_differences.h"
+#include "engine/analysis/shared/result_delay.h"
+#include "engine/analysis/state_size.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace tidemark {
+
+/// Two runs side by side.
+struct Comparison {
+    struct SettingPair {
+        std::string name; ///< An option without its dashes, "job" or "inputs".
+        Both<std::string> values;
+    };
+
+    /// The run just as an arrival is read.
+    struct Sample {
+        ArrivalTime time;
+        Watermark watermark;
+        std::uint64_t late = 0; ///< So far.
+    };
+
+    struct Profile {
+        Accounts accounts;
+        std::uint64_t partlyLate = 0;
+        ResultDelay delay;
+        StateSize state;
+        std::vector<Sample> samples; ///< Several hundred, spread evenly over the arrivals.
+
+        [[nodiscard]] double loss() const;
+    };
+
+    std::vector<SettingPair> settings; ///< Those that differ.
+    Both<Profile> runs;
+    std::optional<WindowDifferences> windows; ///< Unset unless both have windows.
+    std::vector<OutputDifference> outputs;
+    std::string verdict; ///< In a sentence or two.
+};
+
+[[nodiscard]] Comparison compareRuns(const Run& a, const Run& b, Progress& progress);
+
+/// A line of the table that the command line and the window both show.
+struct ComparedFigure {
+    std::string label;
+    Both<std::string> values;
+};
+[[nodiscard]] std::vector<ComparedFigure> figuresOf(const Comparison& comparison);
+
+[[nodiscard]] nlohmann::ordered_json toJson(const Comparison& comparison);
+
+} // namespace tidemark

@@ -1,0 +1,92 @@
+#include "engine/analysis/explain/record_explanation.h"
+#include "engine/analysis/explain/window_explanation.h"
+#include "engine/analysis/shared/json_values.h"
+
+#include <algorithm>
+#include <array>
+
+namespace tidemark {
+namespace {
+
+ReportJson causeJson(const Passing& passing) {
+    constexpr std::array names{"", "record", "idleness", "finish", "end", "clock"};
+    return passing.cause == Passing::Cause::Never ? ReportJson()
+                                                  : ReportJson(names.at(static_cast<std::size_t>(passing.cause)));
+}
+
+ReportJson recordJson(const Run& run, std::optional<Position> position) {
+    return position ? ReportJson(run.recordAt(*position)) : ReportJson();
+}
+
+ReportJson resultJson(const WindowContents& contents, const WindowContents::Result& result) {
+    ReportJson json{{"count", result.count}};
+    for (std::size_t index = 0; index < result.values.size(); ++index) {
+        json[contents.measures[index]] = result.values[index];
+    }
+    return json;
+}
+
+void addStory(ReportJson& json, const Story& story) {
+    json["message"] = story.headline;
+    json["details"] = story.details;
+}
+
+} // namespace
+
+ReportJson toJson(const WindowExplanation& explanation, const Run& run) {
+    const WindowContents& contents = explanation.contents;
+    std::vector<ShardId> blocking = explanation.blockingShards;
+    std::ranges::sort(blocking);
+    ReportJson json{{"start", explanation.window.start.ms},
+                    {"end", explanation.window.end.ms},
+                    {"key", jsonOrNull(explanation.key)},
+                    {"fired", explanation.fired},
+                    {"fired_at_end", explanation.firedAtEnd},
+                    {"fired_at", explanation.firedAt ? ReportJson(explanation.firedAt->time.ms) : ReportJson()},
+                    {"released_by", causeJson(explanation.passing)},
+                    {"released_by_record", recordJson(run, explanation.passing.record)},
+                    {"release_event_time", explanation.releaseTime.ms},
+                    {"blocking_shards", blocking},
+                    {"blocking_readers", explanation.blockingReaders},
+                    {"records", contents.records},
+                    {"complete_records", contents.completeRecords},
+                    {"row_count", contents.rowCount},
+                    {"incomplete_rows", contents.incompleteRows}};
+    addStory(json, explanation.story);
+    json["rows"] = ReportJson::array();
+    for (const WindowContents::Row& row : contents.rows) {
+        json["rows"].push_back({{"key", row.key},
+                                {"result", resultJson(contents, row.held)},
+                                {"complete", resultJson(contents, row.complete)}});
+    }
+    return json;
+}
+
+ReportJson toJson(const RecordExplanation& explanation, const Run& run) {
+    constexpr std::array fates{"rejected", "filtered", "late", "partly-late", "counted"};
+    const Arrivals& arrivals = *run.arrivals;
+    const auto& arrival = explanation.arrival;
+    const auto& window = explanation.window;
+    ReportJson json{{"record", explanation.record},
+                    {"fate", fates.at(static_cast<std::size_t>(explanation.fate))},
+                    {"late", explanation.fate == RecordExplanation::Fate::Late},
+                    {"shard", arrival ? ReportJson(arrivals.shard(*arrival)) : ReportJson()},
+                    {"event_time", arrival ? ReportJson(arrivals.eventTime(*arrival).ms) : ReportJson()},
+                    {"arrival_time", arrival ? ReportJson(arrivals.time(*arrival).ms) : ReportJson()},
+                    {"watermark", arrival ? jsonOrNull(run.watermarks->metBy(*arrival)) : ReportJson()},
+                    {"window_start", window ? ReportJson(window->start.ms) : ReportJson()},
+                    {"window_end", window ? ReportJson(window->end.ms) : ReportJson()},
+                    {"windows", explanation.windows},
+                    {"missed_windows", explanation.missedWindows},
+                    {"closed_by", causeJson(explanation.closing)},
+                    {"closed_by_record", recordJson(run, explanation.closing.record)},
+                    {"least_out_of_orderness_ms", jsonOrNull(explanation.leastOutOfOrderness)},
+                    {"least_allowed_lateness_ms", jsonOrNull(explanation.leastAllowedLateness)},
+                    {"file", explanation.raw.file},
+                    {"line", explanation.raw.line},
+                    {"text", explanation.raw.text}};
+    addStory(json, explanation.story);
+    return json;
+}
+
+} // namespace tidemark

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/analysis/explain/story.h"
+#include "engine/analysis/shared/passing.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace tidemark {
+
+/// What becomes of a record in a run, and why.
+struct RecordExplanation {
+    enum class Fate { Rejected, Filtered, Late, PartlyLate, Counted };
+
+    RecordNumber record = 0;
+    Fate fate = Fate::Counted;
+    RawRecord raw;                   ///< Empty if the input can no longer be read.
+    std::optional<Position> arrival; ///< Unset if it never enters the stream.
+
+    /// The window that it belongs to; of several, the last. For one that is partly late, the first, which it missed.
+    std::optional<Window> window;
+    std::int64_t windows = 0;       ///< How many it belongs to,
+    std::int64_t missedWindows = 0; ///< and how many of them had been removed.
+
+    /// These are for a record that is late or partly late. Either setting alone keeps it in that window, and a
+    /// millisecond less does not. They are unset if the watermark was at its maximum.
+    std::optional<Duration> leastOutOfOrderness;
+    std::optional<Duration> leastAllowedLateness;
+    Passing closing;
+
+    Story story;
+};
+
+/// A record's first arrival, or why it has none. Throws UsageError if the input has no such record.
+[[nodiscard]] RecordExplanation explainRecord(const Run& run, RecordNumber record);
+[[nodiscard]] RecordExplanation explainArrival(const Run& run, Position position);
+
+[[nodiscard]] nlohmann::ordered_json toJson(const RecordExplanation& explanation, const Run& run);
+
+} // namespace tidemark

@@ -1,0 +1,104 @@
+#include "engine/analysis/explain/window_contents.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+namespace tidemark {
+namespace {
+
+std::vector<std::string> measureNamesOf(const Scenario& scenario) {
+    std::vector<std::string> names;
+    if (scenario.input.job == JobKind::Cameras || scenario.input.job == JobKind::HourlyTips) {
+        names.emplace_back(scenario.input.job == JobKind::Cameras ? "avg_speed" : "tips");
+    }
+    for (const Aggregate& aggregate : scenario.aggregates()) {
+        if (aggregate.function != Aggregate::Function::Count) {
+            names.push_back(aggregate.columnName());
+        }
+    }
+    return names;
+}
+
+/// A row of the complete answer, and the row that the run has for it, if any.
+struct RowPair {
+    std::uint32_t complete = 0;
+    std::optional<std::uint32_t> held;
+    std::uint32_t lacking = 0;
+};
+
+std::vector<RowPair> pairRows(const Window& window, const WindowRows& held, const WindowRows& complete,
+                              bool isSession) {
+    std::unordered_map<KeyId, std::uint32_t> heldRowOf;
+    for (const WindowRows::Span& span : held.spans) {
+        for (std::uint32_t row = span.begin; span.window == window && row < span.end; ++row) {
+            heldRowOf[held.keys[row]] = row;
+        }
+    }
+    std::vector<RowPair> pairs;
+    for (const WindowRows::Span& span : complete.spans) {
+        for (std::uint32_t row = span.begin; span.window.start <= window.start && row < span.end; ++row) {
+            if (const auto match = heldRowOf.find(complete.keys[row]); match != heldRowOf.end()) {
+                pairs.push_back({row, match->second, complete.counts[row] - held.counts[match->second]});
+            } else if (!isSession || span.window == window) {
+                pairs.push_back({row, std::nullopt, complete.counts[row]});
+            }
+        }
+    }
+    return pairs;
+}
+
+} // namespace
+
+std::string WindowContents::Result::valueText(std::size_t measure) const {
+    if (measure >= values.size() || std::isnan(values[measure])) {
+        return "-";
+    }
+    const double value = values[measure];
+    return std::abs(value) < 1e4 ? fmt::format("{:.6g}", value) : fmt::format("{}", std::round(value * 100) / 100);
+}
+
+WindowContents contentsOf(const Run& run, const Window& window, const std::optional<std::string>& key, Cursor cursor) {
+    const WindowOperator& windows = *run.mainWindows();
+    const Dictionary& dictionary = *windows.task().keys.dictionary;
+    const bool isSession = windows.task().spec.kind == WindowSpec::Kind::Session;
+    const WindowRows held = windows.rowsAt(cursor, window.end, window.end);
+    const WindowRows complete = windows.completeRows(window.end, isSession ? EventTime::max() : window.end);
+    std::vector<RowPair> pairs = pairRows(window, held, complete, isSession);
+    if (key) {
+        std::erase_if(pairs,
+                      [&](const auto& pair) { return displayKey(dictionary[complete.keys[pair.complete]]) != *key; });
+    }
+
+    WindowContents contents{.measures = measureNamesOf(run.scenario), .rowCount = pairs.size()};
+    for (const RowPair& pair : pairs) {
+        contents.incompleteRows += pair.lacking > 0 ? 1 : 0;
+        contents.completeRecords += complete.counts[pair.complete];
+        if (pair.held) {
+            contents.records += held.counts[*pair.held];
+            contents.openedBy = std::min(contents.openedBy.value_or(~Position{0}), held.openedBy[*pair.held]);
+        }
+    }
+    const double unit = run.scenario.input.job == JobKind::HourlyTips ? 100 : 1;
+    const auto resultOf = [&](const WindowRows& rows, std::uint32_t row) {
+        WindowContents::Result result{rows.counts[row]};
+        for (const std::vector<double>& column : rows.values) {
+            result.values.push_back(column[row] / unit);
+        }
+        return result;
+    };
+    std::ranges::stable_sort(pairs, std::greater(), [&](const RowPair& pair) {
+        return std::pair(pair.lacking, complete.counts[pair.complete]);
+    });
+    pairs.resize(std::min<std::size_t>(pairs.size(), 200));
+    for (const RowPair& pair : pairs) {
+        contents.rows.push_back({displayKey(dictionary[complete.keys[pair.complete]]),
+                                 pair.held ? resultOf(held, *pair.held) : WindowContents::Result(),
+                                 resultOf(complete, pair.complete)});
+    }
+    return contents;
+}
+
+} // namespace tidemark

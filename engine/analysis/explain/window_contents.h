@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/jobs/run.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+/// What a window holds at a cursor, against the complete answer: what it would hold if no record were ever late.
+struct WindowContents {
+    struct Result {
+        std::uint64_t count = 0;
+        std::vector<double> values; ///< By `measures`. Empty without records.
+
+        /// To six digits or so; "-" if there is none.
+        [[nodiscard]] std::string valueText(std::size_t measure) const;
+    };
+    struct Row {
+        std::string key; ///< As results show it.
+        Result held;
+        Result complete; ///< A session's is that of the whole session which it is a part of.
+    };
+
+    std::vector<std::string> measures; ///< Named as in the results.
+    std::vector<Row> rows;             ///< Those that lack most come first. A few hundred at most.
+    std::size_t rowCount = 0;
+    std::size_t incompleteRows = 0;
+    std::uint64_t records = 0;
+    std::uint64_t completeRecords = 0;
+    std::optional<Position> openedBy; ///< The first arrival that it holds.
+};
+
+/// Of the run's main windows; for one key, as results show it, or for all.
+[[nodiscard]] WindowContents contentsOf(const Run& run, const Window& window, const std::optional<std::string>& key,
+                                        Cursor cursor);
+
+} // namespace tidemark

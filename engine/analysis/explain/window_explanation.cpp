@@ -1,0 +1,233 @@
+#include "engine/analysis/explain/window_explanation.h"
+
+#include "engine/analysis/shared/phrases.h"
+#include "engine/base/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+/// Puts a window's facts into words.
+class WindowTeller {
+public:
+    WindowTeller(const Run& run, const WindowExplanation& facts, const SourceState& sources, Cursor cursor)
+        : run_(run), facts_(facts), sources_(sources), cursor_(cursor), say_(run) {}
+
+    Story tell() && {
+        const std::string name = fmt::format("The window {}{}", say_.window(facts_.window),
+                                             facts_.key ? " of " + quotedKey(*facts_.key) : "");
+        if (!facts_.passing.moment.isNever()) {
+            story_.moment = facts_.firedAt.value_or(facts_.passing.moment);
+        }
+        if (facts_.contents.records == 0 && (isDue() || facts_.contents.completeRecords == 0)) {
+            tellEmpty(name);
+        } else if (facts_.firedAtEnd) {
+            story_.outcome = Story::Outcome::Held;
+            story_.headline = name + " fired only because the input ended. In a stream it would still be waiting.";
+            tellBlockers();
+        } else if (facts_.fired) {
+            tellFired(name);
+        } else {
+            tellWaiting(name);
+        }
+        tellContents();
+        if (std::string inventions = say_.inventions(); !inventions.empty()) {
+            story_.details.push_back(std::move(inventions));
+        }
+        return std::move(story_);
+    }
+
+private:
+    template <class... Args>
+    void add(fmt::format_string<Args...> format, Args&&... args) {
+        story_.details.push_back(capitalised(fmt::format(format, std::forward<Args>(args)...)));
+    }
+
+    [[nodiscard]] bool isDue() const { return facts_.passing.moment <= cursor_; }
+
+    void tellEmpty(const std::string& name) {
+        const bool hadRecords = facts_.contents.completeRecords > 0;
+        story_.outcome = hadRecords ? Story::Outcome::Lost : Story::Outcome::Neutral;
+        story_.headline = name + (hadRecords ? " has not fired: the watermark passed it before any of its records came."
+                                             : " never fires: no record belongs to it.");
+        add("Flink creates a window with its first record, so an empty one gives no result, not even a zero.");
+        if (hadRecords) {
+            tellPassing();
+        }
+    }
+
+    void tellFired(const std::string& name) {
+        const ArrivalTime time = facts_.firedAt->time;
+        const Duration delay(time.ms - facts_.window.end.ms);
+        story_.outcome = Story::Outcome::Fine;
+        story_.headline = fmt::format("{} fired at {}, {} {} its end.", name, say_.time(time),
+                                      describeDuration(std::chrono::abs(delay)), delay < 0ms ? "before" : "after");
+        tellPassing();
+        if (*facts_.firedAt != facts_.passing.moment) {
+            add("It was empty then. {} came within the allowed lateness and fired it at once.",
+                capitalised(say_.record(*facts_.contents.openedBy)));
+        }
+    }
+
+    void tellWaiting(const std::string& name) {
+        const Passing& passing = facts_.passing;
+        const bool isStuck = passing.cause == Passing::Cause::Never || passing.cause == Passing::Cause::Drain;
+        story_.outcome = isStuck ? Story::Outcome::Held : Story::Outcome::Waiting;
+        story_.headline = name + " has not fired";
+        if (!facts_.blockingShards.empty()) {
+            story_.headline += fmt::format(": it is waiting for {}", say_.shards(facts_.blockingShards));
+        }
+        story_.headline += ".";
+        tellBlockers();
+        if (passing.cause == Passing::Cause::Drain) {
+            add("Nothing in the rest of the input releases it: it fires only at the end.");
+        } else if (!isStuck) {
+            add("The watermark gets there at {}, {} from here.", say_.time(passing.moment.time),
+                describeDuration(passing.moment.time - cursor_.time));
+        }
+    }
+
+    [[nodiscard]] std::string whyThatTime() const {
+        const Duration delay = run_.scenario.outOfOrderness();
+        return delay == 0ms ? "the window's end"
+                            : fmt::format("the window's end plus the out-of-orderness of {}", describeDuration(delay));
+    }
+
+    void tellPassing() {
+        const Passing& passing = facts_.passing;
+        if (passing.cause == Passing::Cause::Clock) {
+            add("In processing time a window fires when the clock reaches its end.");
+        } else if (passing.cause == Passing::Cause::Record && passing.record) {
+            add("It needed a record of {} or later ({}) on every active shard. The last to deliver one was {}: {}, of "
+                "{}. That moved the watermark to {}.",
+                say_.time(facts_.releaseTime), whyThatTime(), say_.shard(run_.arrivals->shard(*passing.record)),
+                say_.record(*passing.record), say_.time(run_.arrivals->eventTime(*passing.record)),
+                say_.watermark(run_.watermarks->at(passing.moment)));
+        } else if (passing.cause != Passing::Cause::Drain) {
+            add("It was held by {} until {}, when {} {} and no longer counted. The watermark then moved to {}.",
+                passing.heldBy.empty() ? "a reader without shards" : say_.shards(passing.heldBy),
+                say_.time(passing.moment.time), agreeing(std::max<std::size_t>(passing.heldBy.size(), 1), "it", "they"),
+                passing.cause == Passing::Cause::Finish ? "finished" : "went idle",
+                say_.watermark(run_.watermarks->at(passing.moment)));
+        }
+        if (passing.cause == Passing::Cause::Record && !passing.leftBehind.empty()) {
+            add("It did not wait for {}, which had gone idle or finished.", say_.shards(passing.leftBehind));
+        }
+    }
+
+    void tellBlockers() {
+        if (run_.watermarks->followsClock()) {
+            add("In processing time it fires when the clock reaches its end.");
+            return;
+        }
+        add("The watermark {} at {}. To release the window, every active shard must deliver a record of {} or later: "
+            "{}.",
+            facts_.firedAtEnd ? "stopped" : "is", say_.watermark(sources_.watermark()), say_.time(facts_.releaseTime),
+            whyThatTime());
+        std::vector<ShardId> empty;
+        std::vector<ShardId> behind;
+        std::vector<ShardId> unsent;
+        for (const ShardId shard : facts_.blockingShards) {
+            const ShardState& state = sources_.shards()[shard];
+            (state.records == 0 ? empty : state.newest < facts_.releaseTime ? behind : unsent).push_back(shard);
+        }
+        if (!empty.empty()) {
+            add("{} {} delivered no record at all.", say_.shards(empty), agreeing(empty.size(), "has", "have"));
+        }
+        tellShardsBehind(behind);
+        if (!unsent.empty()) {
+            add("{} {} such a record, and the next tick will pass it on.", say_.shards(unsent),
+                agreeing(unsent.size(), "has", "have"));
+        }
+        if (!facts_.blockingReaders.empty()) {
+            add("{} {} no shard to read, and so {} no watermark.", say_.readers(facts_.blockingReaders),
+                agreeing(facts_.blockingReaders.size(), "has", "have"),
+                agreeing(facts_.blockingReaders.size(), "sends", "send"));
+        }
+        if (sources_.isIdle()) {
+            add("Every shard is idle. Idleness sets silent shards aside, but only a newer record moves the watermark.");
+        } else if (facts_.blockingShards.empty() && facts_.blockingReaders.empty()) {
+            add("No active shard is behind it, but Flink works out the watermark again only when a reader's rises.");
+        }
+        const bool othersAreReady = std::ranges::any_of(
+            sources_.shards(), [&](const ShardState& state) { return state.newest >= facts_.releaseTime; });
+        if (story_.outcome == Story::Outcome::Held && othersAreReady && !run_.scenario.watermarks.idleness) {
+            story_.remedies.push_back({"stops waiting for shards and readers that are silent", {{"idleness", "1m"}}});
+        }
+    }
+
+    void tellShardsBehind(const std::vector<ShardId>& behind) {
+        constexpr std::size_t named = 4;
+        for (std::size_t index = 0; index < std::min(behind.size(), named); ++index) {
+            const ShardState& state = sources_.shards()[behind[index]];
+            add("{} is {} short: its newest is {}, of {}.", say_.shard(behind[index]),
+                describeDuration(facts_.releaseTime - state.newest), say_.record(state.newestAt),
+                say_.time(state.newest));
+        }
+        if (behind.size() > named) {
+            add("{} more {} short by less.", formatCount(behind.size() - named),
+                agreeing(behind.size() - named, "is", "are"));
+        }
+    }
+
+    void tellContents() {
+        const WindowContents& contents = facts_.contents;
+        const std::uint64_t lacking = contents.completeRecords - contents.records;
+        if (contents.completeRecords == 0) {
+            return;
+        }
+        const bool isFinal = run_.mainWindows()->whenRemoved(facts_.window) <= cursor_;
+        if (lacking == 0) {
+            add("It holds {}, which is the complete answer.", countOf(contents.records, "record"));
+        } else if (isFinal) {
+            story_.outcome = Story::Outcome::Lost;
+            add("It holds {} of the {} in the complete answer. The other {} came after it had closed, so {} of {} {} "
+                "wrong.",
+                formatCount(contents.records), countOf(contents.completeRecords, "record"), formatCount(lacking),
+                formatCount(contents.incompleteRows), countOf(contents.rowCount, "row"),
+                agreeing(contents.incompleteRows, "is", "are"));
+        } else {
+            add("So far it holds {} of the {} in the complete answer.", formatCount(contents.records),
+                countOf(contents.completeRecords, "record"));
+        }
+    }
+
+    const Run& run_;
+    const WindowExplanation& facts_;
+    const SourceState& sources_;
+    Cursor cursor_;
+    Phrases say_;
+    Story story_;
+};
+
+} // namespace
+
+WindowExplanation explainWindow(const Run& run, const Window& window, const std::optional<std::string>& key,
+                                Cursor cursor) {
+    const WatermarkLog& log = *run.watermarks;
+    cursor = std::clamp(cursor, log.start(), log.end());
+    WindowExplanation facts{.window = window,
+                            .key = key,
+                            .passing = passingOf(run, window.lastInstant()),
+                            .releaseTime = window.end + run.scenario.outOfOrderness(),
+                            .contents = contentsOf(run, window, key, cursor)};
+    const bool isDue = facts.passing.moment <= cursor;
+    const bool isDrained = isDue && facts.passing.cause == Passing::Cause::Drain;
+    if (isDue && facts.contents.openedBy) {
+        facts.fired = true;
+        facts.firedAtEnd = isDrained;
+        facts.firedAt = std::max(facts.passing.moment, run.arrivals->momentOf(*facts.contents.openedBy));
+    }
+    const SourceState sources = log.stateAt(cursor);
+    if ((!isDue || isDrained) && !log.followsClock()) {
+        facts.blockingShards = sources.shardsHolding(window.lastInstant());
+        facts.blockingReaders = sources.spareReadersHolding(window.lastInstant());
+    }
+    facts.story = WindowTeller(run, facts, sources, cursor).tell();
+    return facts;
+}
+
+} // namespace tidemark

@@ -1,0 +1,68 @@
+#include "engine/analysis/explain/window_explanation.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/settings/job_presets.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+bool hasClosingWindows(const Run& run) {
+    return run.mainWindows() != nullptr && run.mainWindows()->task().spec.kind != WindowSpec::Kind::None;
+}
+
+[[noreturn]] void refuseWindowEnd(const Run& run, EventTime end, const std::optional<std::string>& key) {
+    const std::vector<WindowTotal>& totals = run.mainWindows()->windows();
+    const auto next = std::ranges::lower_bound(totals, end, {}, [](const auto& total) { return total.window.end; });
+    std::vector<std::string> nearby;
+    if (next != totals.begin()) {
+        nearby.push_back(run.zone().format(std::prev(next)->window.end.ms));
+    }
+    if (next != totals.end() && next->window.end != end) {
+        nearby.push_back(run.zone().format(next->window.end.ms));
+    }
+    throw UsageError("No window{} ends at {}.{}", key ? fmt::format(" of the key \"{}\"", *key) : "",
+                     run.zone().format(end.ms),
+                     nearby.empty() ? "" : fmt::format(" The nearest with records end at {}.", listInWords(nearby)));
+}
+
+} // namespace
+
+Window windowEndingAt(const Run& run, EventTime end, const std::optional<std::string>& key) {
+    if (!hasClosingWindows(run)) {
+        throw UsageError("{} no windows that end. Ask about a record with --record N.",
+                         run.mainWindows() != nullptr
+                             ? "Running totals have"
+                             : fmt::format("The {} job has", presetOf(run.scenario.input.job).name));
+    }
+    const WindowOperator& windows = *run.mainWindows();
+    if (const WindowGrid* grid = windows.grid()) {
+        const Window window = (*grid)[grid->firstEndingAfter(end - 1ms)];
+        if (window.end != end) {
+            refuseWindowEnd(run, end, {});
+        }
+        return window;
+    }
+    const WindowRows rows = windows.rowsAt(run.watermarks->end(), end, end);
+    for (const WindowRows::Span& span : rows.spans) {
+        for (std::uint32_t row = span.begin; row < span.end; ++row) {
+            if (!key || displayKey((*windows.task().keys.dictionary)[rows.keys[row]]) == *key) {
+                return span.window;
+            }
+        }
+    }
+    refuseWindowEnd(run, end, key);
+}
+
+std::optional<Window> windowToWatch(const Run& run, Cursor cursor) {
+    if (!hasClosingWindows(run) || run.mainWindows()->windows().empty()) {
+        return {};
+    }
+    const WindowOperator& windows = *run.mainWindows();
+    const Cursor drain = run.watermarks->drain();
+    const std::size_t fired = windows.firedCount(std::min(cursor, Cursor{drain.time, drain.arrived, false}));
+    return windows.windows()[std::min(fired, windows.windows().size() - 1)].window;
+}
+
+} // namespace tidemark

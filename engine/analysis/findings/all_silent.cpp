@@ -1,0 +1,48 @@
+// Idleness sets silent shards aside, but it never moves the watermark by itself.
+
+#include "engine/analysis/findings/detectors.h"
+#include "engine/analysis/shared/deadlines.h"
+#include "engine/analysis/shared/result_delay.h"
+#include "engine/operators/ride_operator.h"
+
+namespace tidemark {
+
+std::optional<Finding> findAllSilent(Survey& survey) {
+    const Run& run = survey.run;
+    if (!run.scenario.watermarks.idleness || !survey.atEnd().isIdle()) {
+        return {};
+    }
+    Finding finding{.moment = survey.lastArrival()};
+    const auto& changes = survey.log.statusChanges();
+    if (!changes.empty()) {
+        finding.moment = changes.back().moment;
+    }
+    std::string waiting;
+    finding.fix = "Have producers send heartbeat records, so that event time goes on.";
+    if (canBeLate(run.mainWindows())) {
+        const auto& windows = run.mainWindows()->windows();
+        const std::size_t fired = firedByWatermark(survey.log, windows);
+        if (fired == windows.size()) {
+            return {};
+        }
+        waiting = countOf(windows.size() - fired, "window");
+        finding.evidence.push_back(
+            fmt::format("The window {} needs a record of {} or later.", survey.say.window(windows[fired].window),
+                        survey.say.time(windows[fired].window.end + run.scenario.outOfOrderness())));
+        finding.changes = {{"time-domain", "processing"}};
+        finding.fix += fmt::format(" Or use {}: windows then fire by the clock, but group records by their arrival.",
+                                   asOptions(finding.changes));
+    } else if (const auto timers = run.rides ? run.rides->tallyAt(*finding.moment).stateSize() : 0; timers > 0) {
+        waiting = countOf(timers, "timer");
+    } else {
+        return {};
+    }
+    finding.message = survey.withInventions(
+        fmt::format("Every shard was idle from {}, with {} still waiting. Idleness cannot close the last ones: only a "
+                    "newer record moves the watermark.",
+                    survey.say.time(finding.moment->time), waiting));
+    survey.addStallEvidence(finding);
+    return finding;
+}
+
+} // namespace tidemark

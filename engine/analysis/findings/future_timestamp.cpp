@@ -1,0 +1,195 @@
+// A clock that runs fast pulls the watermark ahead, and good records fall behind it.
+
+#include "engine/analysis/findings/detectors.h"
+#include "engine/analysis/findings/losses.h"
+#include "engine/analysis/shared/round_durations.h"
+
+namespace tidemark {
+namespace {
+
+std::int64_t quantileOf(std::vector<std::int64_t>& values, double share) {
+    const auto nth = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+    std::ranges::nth_element(values, nth);
+    return *nth;
+}
+
+/// Tells how far a record's time lies in the future. Where records arrive at about their event times, the future is
+/// what comes after its arrival. Elsewhere it is what lies far beyond the records on both sides of it.
+class FutureGauge {
+public:
+    FutureGauge(const Arrivals& arrivals, Duration tolerance) : arrivals_(&arrivals), tolerance_(tolerance) {
+        std::vector<std::int64_t> leads;
+        for (Position position = 0; position < arrivals.size(); position += 1 + arrivals.size() / 500) {
+            leads.push_back(arrivals.eventMs[position] - arrivals.arrivalMs[position]);
+        }
+        usesClock_ = arrivals.origin != Arrivals::Origin::FileOrder && Duration(quantileOf(leads, 0.25)) <= tolerance &&
+                     Duration(quantileOf(leads, 0.5)) > -1h;
+    }
+
+    [[nodiscard]] bool usesClock() const { return usesClock_; }
+
+    /// 0 for a plausible record.
+    [[nodiscard]] Duration leadOf(Position position) {
+        const std::int64_t time = arrivals_->eventMs[position];
+        if (usesClock_) {
+            const Duration lead(time - arrivals_->arrivalMs[position]);
+            return lead > tolerance_ ? lead : 0ms;
+        }
+        if (!standsOut(position)) {
+            return 0ms;
+        }
+        if (position / blockSize != block_) {
+            measure(position / blockSize);
+        }
+        const Duration lead(time - median_);
+        return lead > tolerance_ && (lead - tolerance_) / 20 > spread_ && lead > reach_ ? lead : 0ms;
+    }
+
+private:
+    static constexpr Position blockSize = 32;
+
+    /// A quick test that most records fail: two of the next three are much older.
+    [[nodiscard]] bool standsOut(Position position) const {
+        const EventTime bar = arrivals_->eventTime(position) - tolerance_;
+        const Position end = std::min(position + 4, arrivals_->size());
+        Position older = 0;
+        for (Position next = position + 1; next < end; ++next) {
+            older += arrivals_->eventTime(next) < bar ? 1 : 0;
+        }
+        return older > 0 && older * 2 >= end - position - 1;
+    }
+
+    void measure(Position block) {
+        block_ = block;
+        const Position begin = std::max(block, 1U) * blockSize - blockSize;
+        const Position end = std::min((block + 2) * blockSize, arrivals_->size());
+        times_.clear();
+        for (Position position = begin; position < end; ++position) {
+            times_.push_back(arrivals_->eventMs[position]);
+        }
+        median_ = quantileOf(times_, 0.5);
+        // At the seam between two sorted files nearly half of the records are far ahead, and none is wrong.
+        reach_ = Duration(quantileOf(times_, 0.8) - median_) * 2;
+        for (std::int64_t& time : times_) {
+            time = std::abs(time - median_);
+        }
+        spread_ = Duration(quantileOf(times_, 0.5));
+    }
+
+    const Arrivals* arrivals_;
+    Duration tolerance_;
+    bool usesClock_ = false;
+    Position block_ = ~Position{0};
+    std::vector<std::int64_t> times_;
+    std::int64_t median_ = 0;
+    Duration spread_ = 0ms;
+    Duration reach_ = 0ms;
+};
+
+struct FutureRecords {
+    std::vector<Position> positions;
+    Position furthest = 0;
+    Duration lead = 0ms;
+    EventTime earliest = EventTime::max();
+    EventTime newestOfTheRest = EventTime::min();
+    /// Lost records that would have been in time even if the newest plausible record had set the watermark.
+    std::uint64_t victims = 0;
+    Position firstVictim = 0;
+};
+
+FutureRecords futureRecordsOf(const Survey& survey, FutureGauge& gauge) {
+    const Arrivals& arrivals = survey.arrivals;
+    FutureRecords future;
+    for (Position position = 0; position < arrivals.size(); ++position) {
+        if (const Duration lead = gauge.leadOf(position); lead > 0ms) {
+            future.positions.push_back(position);
+            future.earliest = std::min(future.earliest, arrivals.eventTime(position));
+            if (lead > future.lead) {
+                future.lead = lead;
+                future.furthest = position;
+            }
+        }
+    }
+    if (future.positions.empty()) {
+        return future;
+    }
+    const Duration delay = survey.run.scenario.outOfOrderness();
+    LossSweep losses(survey.run.mainWindows());
+    auto next = future.positions.begin();
+    for (Position position = 0; position < arrivals.size(); ++position) {
+        if (next != future.positions.end() && *next == position) {
+            ++next;
+            continue;
+        }
+        const std::optional<EventTime> missed = losses.missedBy(position);
+        if (missed && *missed + delay >= future.newestOfTheRest && future.victims++ == 0) {
+            future.firstVictim = position;
+        }
+        future.newestOfTheRest = std::max(future.newestOfTheRest, arrivals.eventTime(position));
+    }
+    return future;
+}
+
+void adviseOnFuture(const Survey& survey, const FutureRecords& future, Finding& finding) {
+    const Run& run = survey.run;
+    finding.fix = "Set the producer's clock right, or drop or clamp such times in the timestamp assigner: a filter "
+                  "comes after the watermark and does not help. ";
+    std::string otherFaults;
+    for (const Fault& fault : run.scenario.replay.faults) {
+        otherFaults += fault.kind == Fault::Kind::FastClock ? "" : formatFault(fault) + "\n";
+    }
+    if (std::ranges::count(run.scenario.replay.faults, Fault::Kind::FastClock, &Fault::kind) > 0) {
+        finding.changes = {{"fault", otherFaults}};
+        finding.fix += "Here, remove the fast-clock fault.";
+    } else if (future.earliest > future.newestOfTheRest && !run.dataset->fromStream &&
+               !run.scenario.input.inputs.empty()) {
+        finding.changes = {{"until", run.zone().format(future.newestOfTheRest.ms + 1)}};
+        finding.fix += fmt::format("Here, {} leaves them out.", asOptions(finding.changes));
+    } else {
+        finding.changes = {
+            {"out-of-orderness", formatDuration(roundedUp(run.scenario.outOfOrderness() + future.lead))}};
+        finding.fix += fmt::format("Until then, {} absorbs the error.", asOptions(finding.changes));
+    }
+}
+
+} // namespace
+
+std::optional<Finding> findFutureTimestamp(Survey& survey) {
+    const Arrivals& arrivals = survey.arrivals;
+    if (arrivals.outOfOrder == 0) {
+        return {};
+    }
+    FutureGauge gauge(arrivals, std::max<Duration>(survey.run.scenario.outOfOrderness(), 1s));
+    const FutureRecords future = futureRecordsOf(survey, gauge);
+    const bool isHarmful = future.victims > 0 || future.lead > 24h;
+    if (future.positions.empty() || !(isHarmful || gauge.usesClock())) {
+        return {};
+    }
+    const std::size_t count = future.positions.size();
+    Finding finding{.severity = warningIf(isHarmful),
+                    .moment = arrivals.momentOf(future.victims > 0 ? future.firstVictim : future.furthest),
+                    .shards = {arrivals.shard(future.furthest)},
+                    .arrival = future.furthest};
+    finding.message = survey.withInventions(fmt::format(
+        "{} {} dated {}{} ahead of {}. {}", countOf(count, "record"), agreeing(count, "is", "are"),
+        count > 1 ? "up to " : "", describeDuration(future.lead),
+        gauge.usesClock() ? agreeing(count, "its arrival", "their arrival")
+                          : agreeing(count, "those around it", "those around them"),
+        future.victims > 0
+            ? fmt::format("That pulled the watermark ahead and made {} late.", countOf(future.victims, "good record"))
+            : "No record was lost by it, but a shard that has seen such a time no longer holds the watermark back."));
+    finding.evidence.push_back(
+        fmt::format("{} came on {} at {}, dated {}.", capitalised(survey.say.record(future.furthest)),
+                    survey.say.shard(arrivals.shard(future.furthest)), survey.say.time(arrivals.time(future.furthest)),
+                    survey.say.time(arrivals.eventTime(future.furthest))));
+    if (future.victims > 0) {
+        finding.evidence.push_back(fmt::format("The first to suffer was {}, of {}; the watermark was at {}.",
+                                               survey.say.record(future.firstVictim),
+                                               survey.say.time(arrivals.eventTime(future.firstVictim)),
+                                               survey.say.watermark(survey.log.metBy(future.firstVictim))));
+    }
+    adviseOnFuture(survey, future, finding);
+    return finding;
+}
+
+} // namespace tidemark

@@ -1,0 +1,86 @@
+// One shard takes far more than its share of the records.
+
+#include "engine/analysis/findings/detectors.h"
+#include "engine/analysis/findings/partition_keys.h"
+
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+struct ShardLoad {
+    ShardId busiest = 0;
+    std::uint64_t most = 0;
+    std::uint64_t records = 0;
+    std::uint64_t shards = 0;
+
+    [[nodiscard]] double timesTheOthers() const { return shareOf(most * (shards - 1), records - most); }
+    [[nodiscard]] bool isLopsided() const {
+        const double fair = shareOf(records, shards);
+        const bool beyondChance = static_cast<double>(most) > fair + 4 * std::sqrt(fair) + 4;
+        return shards > 1 && beyondChance && (most == records || timesTheOthers() >= 2.5);
+    }
+};
+
+Finding describeLoad(const Survey& survey, const ShardLoad& load) {
+    Finding finding{.moment = survey.lastArrival(), .shards = {load.busiest}};
+    finding.message = survey.withInventions(fmt::format(
+        "{} carries {} of the records, where an even share would be {}. Its reader limits the whole job's throughput.",
+        capitalised(survey.say.shard(load.busiest)), formatShare(shareOf(load.most, load.records)),
+        formatShare(shareOf(1, load.shards))));
+    finding.evidence.push_back(fmt::format("It has {}; the other {} {} {}.", countOf(load.most, "record"),
+                                           countOf(load.shards - 1, "shard"), agreeing(load.shards - 1, "has", "have"),
+                                           formatCount(load.records - load.most)));
+    for (const PartitionKeys::Key& key : partitionKeysOf(survey.run, load.busiest).commonest) {
+        if (key.records * 20 >= load.most) {
+            finding.evidence.push_back(
+                fmt::format("The key {} brings it {}.", quotedKey(key.text), countOf(key.records, "record")));
+        }
+    }
+    const InputSettings& input = survey.run.scenario.input;
+    finding.fix = "Have producers use a partition key with many values, such as an id.";
+    if (!input.partitionKey.empty()) {
+        finding.changes = {{"partition-key", "random"}};
+    } else if (!input.shardField.empty()) {
+        finding.changes = {{"shard-field", ""}};
+    }
+    if (!finding.changes.empty()) {
+        finding.fix += fmt::format(" {} shows an even spread.", asOptions(finding.changes));
+    }
+    return finding;
+}
+
+} // namespace
+
+std::optional<Finding> findHotShard(Survey& survey) {
+    const Arrivals& arrivals = survey.arrivals;
+    if (!survey.shardsAreKeyedOrRecorded()) {
+        return {};
+    }
+    // Shards that live for only a part of the run cannot be measured against the others.
+    std::vector<bool> isPartTime(arrivals.shards.size());
+    for (const ShardEvent& event : arrivals.shardEvents) {
+        const bool endsEarly = event.kind == ShardEvent::Kind::Finish && event.time < survey.lastArrival().time;
+        if (endsEarly || event.kind == ShardEvent::Kind::Start) {
+            isPartTime[event.shard] = true;
+        }
+    }
+    std::vector<ShardLoad> loads(survey.log.rules().inputs);
+    for (std::size_t id = 0; id < arrivals.shards.size(); ++id) {
+        const Shard& shard = arrivals.shards[id];
+        if (isPartTime[id]) {
+            continue;
+        }
+        ShardLoad& load = loads[shard.input];
+        ++load.shards;
+        load.records += shard.records;
+        if (shard.records > load.most) {
+            load.most = shard.records;
+            load.busiest = static_cast<ShardId>(id);
+        }
+    }
+    const auto lopsided = std::ranges::find_if(loads, &ShardLoad::isLopsided);
+    return lopsided == loads.end() ? std::nullopt : std::optional(describeLoad(survey, *lopsided));
+}
+
+} // namespace tidemark

@@ -1,0 +1,23 @@
+// Records that no window took.
+
+#include "engine/analysis/findings/detectors.h"
+#include "engine/analysis/findings/losses.h"
+
+namespace tidemark {
+
+std::optional<Finding> findLateData(Survey& survey) {
+    const Run& run = survey.run;
+    if (!canBeLate(run.mainWindows()) || run.mainWindows()->fates().late.empty()) {
+        return {};
+    }
+    const std::vector<Position>& late = run.mainWindows()->fates().late;
+    Finding finding{.severity = Finding::Severity::Warning};
+    finding.message = survey.withInventions(
+        fmt::format("{} ({}) came after the watermark had closed {}, and {} dropped.", countOf(late.size(), "record"),
+                    formatShare(shareOf(late.size(), late.size() + run.accounts.counted)),
+                    agreeing(late.size(), "its window", "their windows"), agreeing(late.size(), "was", "were")));
+    describeLosses(survey, late, &Deadline::last, finding);
+    return finding;
+}
+
+} // namespace tidemark

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/analysis/findings/survey.h"
+#include "engine/analysis/shared/deadlines.h"
+
+#include <optional>
+#include <vector>
+
+namespace tidemark {
+
+/// Adds evidence on records that missed a deadline, the moment of the first, and the out-of-orderness that keeps them.
+void describeLosses(const Survey& survey, const std::vector<Position>& lost, EventTime Deadline::* deadline,
+                    Finding& finding);
+
+/// Tells, for positions that never fall, whether an arrival was lost from any window.
+class LossSweep {
+public:
+    /// Null stands for a job that loses nothing.
+    explicit LossSweep(const WindowOperator* windows);
+
+    /// The deadline that it missed, if it did.
+    [[nodiscard]] std::optional<EventTime> missedBy(Position position);
+
+private:
+    const WindowOperator* windows_;
+    std::optional<Deadlines> deadlines_;
+    std::size_t nextLate_ = 0;
+    std::size_t nextPartlyLate_ = 0;
+};
+
+} // namespace tidemark

@@ -1,0 +1,99 @@
+// One shard keeps delivering, but its event times trail those of the others.
+
+#include "engine/analysis/findings/detectors.h"
+#include "engine/analysis/shared/round_durations.h"
+
+namespace tidemark {
+namespace {
+
+/// What a short stretch of arrivals shows.
+struct SkewProbe {
+    Position end = 0;
+    ShardId slowest = 0;
+    ShardId fastest = 0;
+    Duration skew = 0ms;
+};
+
+/// Compares how old the shards' records are when they arrive. It sets the slowest shard's freshest record against the
+/// fastest's median one, so that disorder within a shard does not pass for skew.
+SkewProbe probeSkew(const Arrivals& arrivals, Position begin, Position end) {
+    std::vector<std::pair<ShardId, std::int64_t>> ages;
+    for (Position position = begin; position < end; ++position) {
+        ages.emplace_back(arrivals.shard(position), arrivals.arrivalMs[position] - arrivals.eventMs[position]);
+    }
+    std::ranges::sort(ages);
+    SkewProbe probe{end};
+    std::optional<std::int64_t> oldest;
+    std::optional<std::int64_t> freshest;
+    for (auto first = ages.begin(); first != ages.end();) {
+        const auto last = std::find_if(first, ages.end(), [&](const auto& age) { return age.first != first->first; });
+        if (last - first >= 3) {
+            if (!oldest || first->second > *oldest) {
+                std::tie(probe.slowest, oldest) = *first;
+            }
+            if (const auto& median = first[(last - first) / 2]; !freshest || median.second < *freshest) {
+                std::tie(probe.fastest, freshest) = median;
+            }
+        }
+        first = last;
+    }
+    probe.skew = Duration(oldest ? *oldest - *freshest : 0);
+    return probe;
+}
+
+std::vector<SkewProbe> skewProbes(const Arrivals& arrivals) {
+    const auto length = std::min(arrivals.size(), static_cast<Position>(16 * arrivals.shards.size()));
+    const Position count = std::clamp(std::min(arrivals.size(), 100'000U) / length, 1U, 100U);
+    std::vector<SkewProbe> probes;
+    for (Position index = 1; index <= count; ++index) {
+        const Position end = arrivals.size() / count * index;
+        probes.push_back(probeSkew(arrivals, end - length, end));
+    }
+    return probes;
+}
+
+} // namespace
+
+std::optional<Finding> findShardSkew(Survey& survey) {
+    const Scenario& scenario = survey.run.scenario;
+    const bool shardsDiffer = survey.shardsAreKeyedOrRecorded() || !scenario.replay.faults.empty();
+    if (!shardsDiffer || survey.arrivals.outOfOrder == 0) {
+        return {};
+    }
+    const Duration notable = std::clamp<Duration>(survey.resultPeriod() / 2, 1s, 1min);
+    const Duration least = notable + 2 * scenario.watermarks.maxDrift.value_or(0ms);
+    const std::vector<SkewProbe> probes = skewProbes(survey.arrivals);
+    // Skew must last: it counts where the same shard trails in the probe before.
+    std::vector<SkewProbe> skewed;
+    for (std::size_t index = probes.size() > 1 ? 1 : 0; index < probes.size(); ++index) {
+        const SkewProbe& before = probes[std::max<std::size_t>(index, 1) - 1];
+        const bool persists = before.slowest == probes[index].slowest || before.fastest == probes[index].fastest;
+        if (persists && std::min(before.skew, probes[index].skew) >= least) {
+            skewed.push_back(probes[index]);
+        }
+    }
+    if (skewed.empty() || skewed.size() * 25 < probes.size()) {
+        return {};
+    }
+    const SkewProbe worst = std::ranges::max(skewed, {}, &SkewProbe::skew);
+    Finding finding{.moment = survey.arrivals.momentOf(worst.end - 1), .shards = {worst.slowest, worst.fastest}};
+    const bool atReader = scenario.watermarks.at == WatermarksAt::Reader;
+    finding.message = survey.withInventions(
+        fmt::format("{} trails {} by as much as {} of event time. {}", capitalised(survey.say.shard(worst.slowest)),
+                    survey.say.shard(worst.fastest), describeDuration(worst.skew),
+                    atReader ? "A watermark made after the source takes skew between a reader's shards for disorder."
+                             : "Results wait for the slowest shard, while the others' records pile up in state."));
+    finding.evidence.push_back(fmt::format("The skew is widest at {}.", survey.say.time(finding.moment->time)));
+    finding.evidence.push_back(fmt::format("It exceeds {} in {} of {} across the run.", describeDuration(least),
+                                           skewed.size(), countOf(probes.size(), "sample")));
+    if (atReader) {
+        finding.changes.push_back({"watermarks-at", "source"});
+    }
+    finding.changes.push_back({"max-drift", formatDuration(roundedDown(std::max(notable, worst.skew / 20)))});
+    finding.fix = fmt::format("Align the watermarks with {}, which pauses the shards that are ahead and so bounds the "
+                              "state. Only a faster {} brings results sooner.",
+                              asOptions(finding.changes), survey.say.shard(worst.slowest));
+    return finding;
+}
+
+} // namespace tidemark

@@ -1,0 +1,141 @@
+// A shard that stops delivering, for a while or for good, stops the watermark.
+
+#include "engine/analysis/findings/detectors.h"
+
+namespace tidemark {
+namespace {
+
+/// The arrivals [begin, end) all went to other shards.
+struct ShardSilence {
+    ShardId shard = 0;
+    Position begin = 0;
+    Position end = 0;
+
+    [[nodiscard]] Position missed() const { return end - begin; }
+};
+
+struct ShardSilences {
+    std::vector<ShardSilence> lasting; ///< Each shard's, after its last record.
+    std::vector<ShardSilence> broken;  ///< Each shard's widest that a record ended.
+};
+
+/// Those in which more arrivals went by than taking turns, or chance, would explain; the widest first.
+ShardSilences notableSilences(const Survey& survey) {
+    const Arrivals& arrivals = survey.arrivals;
+    const auto shards = static_cast<Position>(arrivals.shards.size());
+    std::vector<Position> next(shards);
+    ShardSilences silences{.broken = std::vector<ShardSilence>(shards)};
+    for (Position position = 0; position < arrivals.size(); ++position) {
+        const ShardId shard = arrivals.shard(position);
+        if (position - next[shard] > silences.broken[shard].missed()) {
+            silences.broken[shard] = {shard, next[shard], position};
+        }
+        next[shard] = position + 1;
+    }
+    for (Position shard = 0; shard < shards; ++shard) {
+        if (next[shard] > 0) {
+            silences.lasting.push_back({static_cast<ShardId>(shard), next[shard], arrivals.size()});
+        }
+    }
+    const Position byChance = 25 * shards;
+    const Position least =
+        survey.shardsAreKeyedOrRecorded() ? std::clamp(arrivals.size() / 10, shards, byChance) : byChance;
+    for (std::vector<ShardSilence>* list : {&silences.lasting, &silences.broken}) {
+        std::erase_if(*list, [&](const ShardSilence& silence) { return silence.missed() < least; });
+        std::ranges::stable_sort(*list, std::greater(), &ShardSilence::missed);
+    }
+    return silences;
+}
+
+/// Whether, in `state` at the end of the silence, the shard keeps the watermark well behind the newest arrivals.
+bool delaysResults(const Survey& survey, const ShardSilence& silence, const SourceState& state) {
+    const Arrivals& arrivals = survey.arrivals;
+    EventTime front = EventTime::min();
+    for (Position position = silence.end - std::min(silence.missed(), 8U); position < silence.end; ++position) {
+        front = std::max(front, arrivals.eventTime(position));
+    }
+    const ShardState& shard = state.shards()[silence.shard];
+    const EventTime stuck = shard.records > 0 ? shard.newest : arrivals.eventTime(silence.begin);
+    if (front - stuck < std::min<Duration>(survey.resultPeriod(), 5min)) {
+        return false;
+    }
+    const Duration delay = survey.run.scenario.outOfOrderness();
+    const WindowOperator* windows = survey.run.mainWindows();
+    if (const WindowGrid* grid = windows != nullptr ? windows->grid() : nullptr;
+        grid != nullptr && grid->firstEndingAfter(stuck - delay) == grid->firstEndingAfter(front - delay)) {
+        return false;
+    }
+    return std::ranges::count(state.shardsHolding(front - delay - 1ms), silence.shard) > 0;
+}
+
+void adviseOnSilence(Survey& survey, Duration length, Finding& finding) {
+    const Duration idleness = survey.gaps().idlenessFor(length);
+    if (idleness < length) {
+        finding.changes = {{"idleness", formatDuration(idleness)}};
+        finding.fix = fmt::format("Let silent shards go idle with {}, or have producers send heartbeat records.",
+                                  asOptions(finding.changes));
+    } else {
+        const ShardGaps::Gap& risky = survey.gaps().longestRisky;
+        finding.fix = fmt::format("Waiting keeps the results complete: after {} of silence, {} came back with old "
+                                  "records, which a shorter --idleness could make late. Look at its producer.",
+                                  describeDuration(risky.length), survey.say.shard(risky.shard));
+    }
+}
+
+Finding describeSilence(Survey& survey, const std::vector<ShardSilence>& silences) {
+    const ShardSilence& widest = silences.front();
+    const Arrivals& arrivals = survey.arrivals;
+    const bool lasts = widest.end == arrivals.size();
+    const auto since = [&](const ShardSilence& silence) { return arrivals.time(std::max(silence.begin, 1U) - 1); };
+    const Duration length = arrivals.time(lasts ? widest.end - 1 : widest.end) - since(widest);
+
+    Finding finding{.moment = arrivals.momentOf(widest.end - 1)};
+    for (const ShardSilence& silence : silences) {
+        finding.shards.push_back(silence.shard);
+        if (silence.begin > 0 && finding.evidence.size() < 4) {
+            finding.evidence.push_back(
+                fmt::format("After {} on {}, {} came on other shards.", survey.say.record(silence.begin - 1),
+                            survey.say.shard(silence.shard), countOf(silence.missed(), "record")));
+        }
+    }
+    const std::string names = capitalised(survey.say.shards(finding.shards));
+    if (lasts) {
+        finding.severity = warningIf(survey.shardsAreKeyedOrRecorded() && survey.mostRowsWereHeld());
+        finding.message = fmt::format(
+            "{} fell silent, {}at {}, and held the watermark back for the last {} of the input.", names,
+            silences.size() > 1 ? "the first " : "", survey.say.time(since(widest)), describeDuration(length));
+        survey.addStallEvidence(finding);
+    } else {
+        finding.message = fmt::format("{} was silent for {} from {}, and held the watermark back meanwhile.", names,
+                                      describeDuration(length), survey.say.time(since(widest)));
+        finding.evidence.push_back(fmt::format("The silence ended with {}, whose event time is {}.",
+                                               survey.say.record(widest.end),
+                                               survey.say.time(arrivals.eventTime(widest.end))));
+    }
+    finding.message = survey.withInventions(finding.message);
+    adviseOnSilence(survey, length, finding);
+    return finding;
+}
+
+} // namespace
+
+std::optional<Finding> findSilentShard(Survey& survey) {
+    if (!survey.shardsAreKeyedOrRecorded() && survey.run.scenario.replay.faults.empty()) {
+        return {};
+    }
+    auto [lasting, broken] = notableSilences(survey);
+    std::erase_if(lasting,
+                  [&](const auto& silence) { return !delaysResults(survey, silence, survey.atLastArrival()); });
+    if (!lasting.empty()) {
+        return describeSilence(survey, lasting);
+    }
+    broken.resize(std::min<std::size_t>(broken.size(), 4));
+    for (const ShardSilence& silence : broken) {
+        if (delaysResults(survey, silence, survey.log.stateAt(survey.arrivals.momentOf(silence.end - 1)))) {
+            return describeSilence(survey, {silence});
+        }
+    }
+    return {};
+}
+
+} // namespace tidemark

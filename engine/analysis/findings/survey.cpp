@@ -1,0 +1,94 @@
+#include "engine/analysis/findings/survey.h"
+
+#include "engine/analysis/shared/deadlines.h"
+#include "engine/analysis/shared/result_delay.h"
+#include "engine/base/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tidemark {
+
+Survey::Survey(const Run& surveyed, Progress& watched)
+    : run(surveyed), arrivals(*surveyed.arrivals), log(*surveyed.watermarks), progress(watched), say(surveyed) {}
+
+const Finding* Survey::earlier(std::string_view code) const {
+    const auto match = std::ranges::find(found, code, &Finding::code);
+    return match == found.end() ? nullptr : &*match;
+}
+
+const SourceState& Survey::atLastArrival() {
+    return atLastArrival_ ? *atLastArrival_ : atLastArrival_.emplace(log.stateAt(lastArrival()));
+}
+
+const SourceState& Survey::atEnd() {
+    return atEnd_ ? *atEnd_ : atEnd_.emplace(log.stateAt(log.end()));
+}
+
+const ShardGaps& Survey::gaps() {
+    return gaps_ ? *gaps_ : gaps_.emplace(shardGapsOf(run, run.scenario.outOfOrderness()));
+}
+
+bool Survey::shardsAreKeyedOrRecorded() const {
+    return arrivals.shardsRecorded || !run.scenario.input.partitionKey.empty();
+}
+
+Duration Survey::resultPeriod() const {
+    const WindowSpec window = run.scenario.window();
+    if (window.kind == WindowSpec::Kind::None) {
+        return 1min;
+    }
+    return window.kind == WindowSpec::Kind::Sliding ? window.slide : window.size;
+}
+
+Survey::Waiting Survey::waitingRows() const {
+    if (!log.drain().isNever() || !canBeLate(run.mainWindows())) {
+        return {run.accounts.firedAtEnd, run.accounts.fired};
+    }
+    const auto& windows = run.mainWindows()->windows();
+    const std::size_t fired = firedByWatermark(log, windows);
+    Waiting waiting;
+    for (std::size_t index = 0; index < windows.size(); ++index) {
+        waiting.rows += index < fired ? 0 : windows[index].rows;
+        waiting.of += windows[index].rows;
+    }
+    return waiting;
+}
+
+bool Survey::mostRowsWereHeld() {
+    const Waiting waiting = waitingRows();
+    if (waiting.rows * 2 <= waiting.of) {
+        return false;
+    }
+    if (!canBeLate(run.mainWindows())) {
+        return run.mainWindows() == nullptr;
+    }
+    const auto& windows = run.mainWindows()->windows();
+    const std::size_t fired = firedByWatermark(log, windows);
+    const EventTime newest = std::ranges::max(atEnd().shards(), {}, &ShardState::newest).newest;
+    return fired < windows.size() && windows[fired].window.end + run.scenario.outOfOrderness() <= newest;
+}
+
+void Survey::addStallEvidence(Finding& finding) {
+    const Watermark last = atEnd().watermark();
+    if (last.isMin()) {
+        finding.evidence.emplace_back("The combined watermark never left its minimum.");
+    } else if (!last.isMax()) {
+        finding.evidence.push_back(fmt::format("The combined watermark stopped at {}.", say.watermark(last)));
+    }
+    if (const Waiting waiting = waitingRows(); waiting.rows > 0) {
+        finding.evidence.push_back(
+            fmt::format("{} of {} ({}) {}.", formatCount(waiting.rows), countOf(waiting.of, "result row"),
+                        formatShare(shareOf(waiting.rows, waiting.of)),
+                        log.drain().isNever() ? "had not fired by the end"
+                                              : "fired only because the input ended; a stream's never does"));
+    }
+}
+
+std::string Survey::withInventions(const std::string& message) const {
+    const std::string inventions = say.inventions();
+    return inventions.empty() ? message : message + " " + inventions;
+}
+
+} // namespace tidemark

@@ -1,0 +1,58 @@
+// Times written as numbers were read in the wrong unit.
+
+#include "engine/analysis/findings/detectors.h"
+
+#include <array>
+
+namespace tidemark {
+namespace {
+
+struct EpochUnit {
+    TimeUnit unit;
+    std::string_view option;
+    std::string_view name;
+    double ms;
+};
+
+constexpr std::array<EpochUnit, 4> epochUnits{{{TimeUnit::Seconds, "s", "seconds", 1e3},
+                                               {TimeUnit::Millis, "ms", "milliseconds", 1},
+                                               {TimeUnit::Micros, "us", "microseconds", 1e-3},
+                                               {TimeUnit::Nanos, "ns", "nanoseconds", 1e-6}}};
+
+bool liesBetweenYears(double epochMs, int first, int last) {
+    const double year = 1970 + epochMs / (365.25 * 86'400'000);
+    return year >= first && year <= last;
+}
+
+} // namespace
+
+std::optional<Finding> findTimeUnit(Survey& survey) {
+    const Dataset& dataset = *survey.run.dataset;
+    const Arrivals& arrivals = survey.arrivals;
+    const auto* used = std::ranges::find(epochUnits, dataset.timeUnit, &EpochUnit::unit);
+    const Position middle = arrivals.byEventTime[arrivals.size() / 2];
+    const EventTime time{dataset.table.times(EventTable::time)[arrivals.row(middle)]};
+    if (used == epochUnits.end() || liesBetweenYears(static_cast<double>(time.ms), 1971, 2200)) {
+        return {};
+    }
+    const auto readAs = [&](const EpochUnit& unit) { return static_cast<double>(time.ms) / used->ms * unit.ms; };
+    const auto* meant =
+        std::ranges::find_if(epochUnits, [&](const auto& unit) { return liesBetweenYears(readAs(unit), 1990, 2100); });
+    if (meant == epochUnits.end()) {
+        return {};
+    }
+    Finding finding{.severity = Finding::Severity::Warning, .moment = arrivals.momentOf(middle), .arrival = middle};
+    finding.message = fmt::format(
+        "The times in {} were read as {} but look like {}. {}", dataset.timeField, used->name, meant->name,
+        meant->ms > used->ms ? "Event time crawls, so windows take far too long to fire."
+                             : "Event time races, so windows hold too little and slight disorder makes records late.");
+    finding.evidence.push_back(fmt::format("{} is dated {}; in {} it is {}.", capitalised(survey.say.record(middle)),
+                                           survey.say.time(time), meant->name,
+                                           survey.say.time(EventTime{static_cast<std::int64_t>(readAs(*meant))})));
+    finding.changes = {{"time-unit", std::string(meant->option)}};
+    finding.fix =
+        fmt::format("Use {}. In Flink, the timestamp assigner must return milliseconds.", asOptions(finding.changes));
+    return finding;
+}
+
+} // namespace tidemark

@@ -1,0 +1,30 @@
+// Flink's day windows start at midnight UTC, wherever the data is from.
+
+#include "engine/analysis/findings/detectors.h"
+
+namespace tidemark {
+
+std::optional<Finding> findTimeZone(Survey& survey) {
+    const Scenario& scenario = survey.run.scenario;
+    const WindowOperator* windows = survey.run.mainWindows();
+    if (windows == nullptr || windows->grid() == nullptr || windows->windows().empty() ||
+        scenario.window().slide % 24h != 0ms || !survey.run.zone().isUtc() || scenario.operators.offset != 0ms) {
+        return {};
+    }
+    const WindowTotal& example = windows->windows()[windows->windows().size() / 2];
+    Finding finding{.moment = survey.arrivals.momentOf(example.openedBy)};
+    finding.message = "The day windows are cut at midnight UTC, which is not midnight in most of the world.";
+    finding.evidence.push_back(fmt::format("One of them runs from {} UTC.", survey.say.window(example.window)));
+    if (survey.run.dataset->timeUnit == TimeUnit::Auto) {
+        finding.evidence.emplace_back(
+            "Times without an offset are taken as written: if those are local, so are the days.");
+    }
+    finding.fix = "Name the zone whose days you mean, as in --time-zone America/New_York. In Flink, give the window an "
+                  "offset, or set table.local-time-zone in SQL.";
+    if (scenario.input.job == JobKind::Taxi || scenario.input.job == JobKind::HourlyTips) {
+        finding.changes = {{"time-zone", "America/New_York"}};
+    }
+    return finding;
+}
+
+} // namespace tidemark

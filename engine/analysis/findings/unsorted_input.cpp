@@ -1,0 +1,118 @@
+// The file is not in time order, and the run sorted it.
+
+#include "engine/analysis/findings/detectors.h"
+#include "engine/analysis/shared/deadlines.h"
+
+namespace tidemark {
+namespace {
+
+struct FileDisorder {
+    std::uint64_t records = 0; ///< Older than one before them.
+    Duration worst = 0ms;
+    Row worstRow = 0;
+};
+
+FileDisorder disorderOf(const Dataset& dataset) {
+    const TimeColumn& times = dataset.table.times(EventTable::time);
+    FileDisorder disorder;
+    for (const DatasetInput& input : dataset.inputs) {
+        std::int64_t newest = -largestMillis;
+        for (Row row = input.begin; row < input.end; ++row) {
+            const Duration behind(newest - times[row]);
+            newest = std::max(newest, times[row]);
+            disorder.records += behind > 0ms ? 1 : 0;
+            if (behind > disorder.worst) {
+                disorder.worst = behind;
+                disorder.worstRow = row;
+            }
+        }
+    }
+    return disorder;
+}
+
+/// The late records of file order, given a tick after every record and neither idleness nor faults.
+std::uint64_t estimateFileOrderLoss(const Survey& survey) {
+    const Arrivals& arrivals = survey.arrivals;
+    const WindowOperator& windows = *survey.run.mainWindows();
+    const TimeColumn& times = survey.run.dataset->table.times(EventTable::time);
+    std::vector<ShardId> shardOfRow(times.size());
+    for (Position position = 0; position < arrivals.size(); ++position) {
+        shardOfRow[arrivals.row(position)] = arrivals.shard(position);
+    }
+    std::vector<std::int64_t> newest;
+    for (const Shard& shard : arrivals.shards) {
+        const bool isSetAside = shard.records == 0 && survey.run.scenario.watermarks.idleness;
+        newest.push_back(isSetAside ? largestMillis : -largestMillis);
+    }
+    const Duration delay = survey.run.scenario.outOfOrderness();
+    Deadlines deadlines(windows);
+    std::uint64_t late = 0;
+    std::int64_t fastest = -largestMillis;
+    std::int64_t slowest = -largestMillis;
+    std::size_t slowestShard = 0;
+    for (Row row = 0; row < times.size(); ++row) {
+        // The slowest shard is looked for only for the few records that the fastest would make late.
+        const EventTime time{times[row]};
+        if ((time + delay).ms < fastest && windows.task().keys.ids[row] != noKey) {
+            const std::int64_t bar = (deadlines.of(time).last + delay).ms;
+            if (bar < fastest && newest[slowestShard] != slowest) {
+                slowestShard = std::ranges::min_element(newest) - newest.begin();
+                slowest = newest[slowestShard];
+            }
+            late += bar < slowest ? 1 : 0;
+        }
+        newest[shardOfRow[row]] = std::max(newest[shardOfRow[row]], time.ms);
+        fastest = std::max(fastest, time.ms);
+    }
+    return late;
+}
+
+std::string fileOrderOutcome(const Survey& survey, const FileDisorder& disorder, const Finding& finding) {
+    const Run& run = survey.run;
+    if (!canBeLate(run.mainWindows())) {
+        return "This job has no windows that close, so in file order no record would be late.";
+    }
+    // Up to this size, a whole simulation goes unnoticed.
+    const bool isSmall = survey.arrivals.size() <= 250'000;
+    std::uint64_t late = 0;
+    if (isSmall) {
+        late = simulate(run.dataset, withChanges(run.scenario, finding.changes), survey.progress)->accounts.late;
+    } else if (disorder.worst > run.scenario.outOfOrderness() + run.scenario.operators.allowedLateness) {
+        late = estimateFileOrderLoss(survey);
+    }
+    if (late == 0) {
+        return "In file order, no record would have been late.";
+    }
+    return fmt::format("In file order, {}{} ({}) would have been late and lost.", isSmall ? "" : "about ",
+                       countOf(late, "record"), formatShare(shareOf(late, run.accounts.late + run.accounts.counted)));
+}
+
+} // namespace
+
+std::optional<Finding> findUnsortedInput(Survey& survey) {
+    const Arrivals& arrivals = survey.arrivals;
+    if (arrivals.origin != Arrivals::Origin::Sorted || !arrivals.fileWasUnsorted) {
+        return {};
+    }
+    const Dataset& dataset = *survey.run.dataset;
+    const FileDisorder disorder = disorderOf(dataset);
+    if (disorder.records == 0) {
+        return {};
+    }
+    Finding finding{.changes = {{"order", "file"}}, .arrival = arrivals.positionOf(disorder.worstRow)};
+    finding.moment = arrivals.momentOf(finding.arrival.value_or(0));
+    finding.message =
+        survey.withInventions("The input is not in time order, so it was sorted and replayed as a history. " +
+                              fileOrderOutcome(survey, disorder, finding));
+    finding.evidence.push_back(fmt::format(
+        "{} ({}) {} older than one earlier in the file.", countOf(disorder.records, "record"),
+        formatShare(shareOf(disorder.records, dataset.table.size())), agreeing(disorder.records, "is", "are")));
+    finding.evidence.push_back(fmt::format("Record {} is the furthest behind, by {}.",
+                                           dataset.records->recordOf(disorder.worstRow),
+                                           describeDuration(disorder.worst)));
+    finding.fix = "A history needs no fix. If the file lists records as they arrived, use --order file, or --arrival "
+                  "FIELD if it says when.";
+    return finding;
+}
+
+} // namespace tidemark

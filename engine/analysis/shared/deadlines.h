@@ -1,0 +1,56 @@
+#pragma once
+
+#include "engine/operators/window_operator.h"
+
+namespace tidemark {
+
+/// The watermarks that a record must arrive before.
+struct Deadline {
+    EventTime first; ///< Removes the earliest of its windows.
+    EventTime last;  ///< Removes the latest, and so makes it late. A session may outlive this by merging.
+    bool inWindow = true;
+};
+
+/// Finds records' deadlines. It is quickest for times that lie close together.
+class Deadlines {
+public:
+    /// For any windows but running totals. `windows` must outlive this.
+    explicit Deadlines(const WindowOperator& windows) : windows_(&windows) {}
+
+    [[nodiscard]] Deadline of(EventTime time) {
+        if (time < from_ || time >= until_) {
+            lookUp(time);
+        }
+        return known_;
+    }
+
+private:
+    void lookUp(EventTime time);
+
+    const WindowOperator* windows_;
+    EventTime from_;
+    EventTime until_;
+    Deadline known_;
+};
+
+/// No out-of-orderness is enough: the watermark was at its maximum.
+inline constexpr Duration beyondReach = Duration::max();
+
+/// How much further back a watermark would have to be to stay before a deadline; 0 or less if it already does.
+[[nodiscard]] inline Duration shortfall(Watermark met, EventTime deadline) {
+    if (met.isMin() || met.isMax()) {
+        return met.isMin() ? Duration::min() : beyondReach;
+    }
+    return met.time - deadline + 1ms;
+}
+
+/// Whether any setting can make a run's records late: it has windows that close, by event time.
+[[nodiscard]] inline bool canBeLate(const WindowOperator* windows) {
+    return windows != nullptr && windows->task().spec.kind != WindowSpec::Kind::None && !windows->log().followsClock();
+}
+
+[[nodiscard]] inline bool isFiltered(const WindowOperator& windows, Position position) {
+    return windows.task().keys.ids[windows.log().arrivals().row(position)] == noKey;
+}
+
+} // namespace tidemark

@@ -1,0 +1,28 @@
+#pragma once
+
+// How reports write their values. What is unknown or does not apply is null.
+
+#include "engine/events/time.h"
+
+#include <nlohmann/json.hpp>
+
+#include <optional>
+
+namespace tidemark {
+
+using ReportJson = nlohmann::ordered_json;
+
+template <class Value>
+[[nodiscard]] ReportJson jsonOrNull(const std::optional<Value>& value) {
+    return value ? ReportJson(*value) : ReportJson();
+}
+
+[[nodiscard]] inline ReportJson jsonOrNull(const std::optional<Duration>& span) {
+    return span ? ReportJson(span->count()) : ReportJson();
+}
+
+[[nodiscard]] inline ReportJson jsonOrNull(Watermark watermark) {
+    return watermark.isMin() || watermark.isMax() ? ReportJson() : ReportJson(watermark.time.ms);
+}
+
+} // namespace tidemark

@@ -1,0 +1,103 @@
+#include "engine/analysis/tune/flink_settings.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace tidemark {
+namespace {
+
+std::string javaDuration(Duration span) {
+    constexpr std::array<std::pair<std::string_view, Duration>, 4> units{
+        {{"Days", 24h}, {"Hours", 1h}, {"Minutes", 1min}, {"Seconds", 1s}}};
+    for (const auto& [name, unit] : units) {
+        if (span != 0ms && span % unit == 0ms) {
+            return fmt::format("Duration.of{}({})", name, span / unit);
+        }
+    }
+    const bool needsLong = std::chrono::abs(span).count() > std::numeric_limits<std::int32_t>::max();
+    return fmt::format("Duration.ofMillis({}{})", span.count(), needsLong ? "L" : "");
+}
+
+std::string javaAssigner(const Scenario& scenario) {
+    const WindowSpec window = scenario.window();
+    if (window.kind == WindowSpec::Kind::Session) {
+        return fmt::format("EventTimeSessionWindows.withGap({})", javaDuration(window.size));
+    }
+    const Duration offset = scenario.operators.offset;
+    const bool slides = window.kind == WindowSpec::Kind::Sliding;
+    return fmt::format("{}EventTimeWindows.of({}{}{})", slides ? "Sliding" : "Tumbling", javaDuration(window.size),
+                       slides ? ", " + javaDuration(window.slide) : "",
+                       offset != 0ms ? ", " + javaDuration(offset) : "");
+}
+
+/// An interval's leading field takes two digits unless told otherwise.
+std::string sqlIntervalLiteral(Duration span) {
+    if (span < 100s) {
+        return fmt::format("INTERVAL '{}.{:03}' SECOND", span / 1s, (span % 1s).count());
+    }
+    const std::string days = std::to_string(span / 24h);
+    return fmt::format("INTERVAL '{} {:02}:{:02}:{:02}.{:03}' DAY{} TO SECOND", days, span % 24h / 1h, span % 1h / 1min,
+                       span % 1min / 1s, (span % 1s).count(), days.size() > 2 ? fmt::format("({})", days.size()) : "");
+}
+
+} // namespace
+
+std::string flinkJavaSettings(const Run& run, Duration outOfOrderness) {
+    const Scenario& scenario = run.scenario;
+    const WatermarkSettings& watermarks = scenario.watermarks;
+    std::string code = "WatermarkStrategy<Event> watermarks = WatermarkStrategy\n";
+    code += outOfOrderness == 0ms
+                ? "    .<Event>forMonotonousTimestamps()\n"
+                : fmt::format("    .<Event>forBoundedOutOfOrderness({})\n", javaDuration(outOfOrderness));
+    code += "    .withTimestampAssigner((event, previous) -> event.epochMillis)";
+    if (watermarks.idleness) {
+        code += fmt::format("\n    .withIdleness({})", javaDuration(*watermarks.idleness));
+    }
+    if (watermarks.maxDrift) {
+        code += fmt::format("\n    .withWatermarkAlignment(\"events\", {})", javaDuration(*watermarks.maxDrift));
+    }
+    code += ";\n";
+    code += watermarks.interval == 0ms
+                ? "// A tick after every record needs a WatermarkGenerator that emits in onEvent().\n"
+                : fmt::format("env.getConfig().setAutoWatermarkInterval({});\n", watermarks.interval.count());
+    code += watermarks.at == WatermarksAt::Source
+                ? "env.fromSource(source, watermarks, \"events\")\n"
+                : "env.fromSource(source, WatermarkStrategy.noWatermarks(), \"events\")\n"
+                  "    .assignTimestampsAndWatermarks(watermarks)\n";
+    code += fmt::format("    .keyBy(event -> event.key)\n    .window({})\n", javaAssigner(scenario));
+    if (scenario.operators.allowedLateness > 0ms) {
+        code += fmt::format("    .allowedLateness({})\n", javaDuration(scenario.operators.allowedLateness));
+    }
+    return code + "    .aggregate(aggregates);\n";
+}
+
+std::string flinkSqlSettings(const Run& run, Duration outOfOrderness) {
+    const WatermarkSettings& watermarks = run.scenario.watermarks;
+    const Duration lateness = run.scenario.operators.allowedLateness;
+    std::string code =
+        "-- In CREATE TABLE. DataStream subtracts a further 1 ms and SQL does not, so it is added here.\n";
+    code += lateness > 0ms
+                ? fmt::format("-- SQL has no allowed lateness, so its {} is added too: the loss is the same, "
+                              "but results wait.\n",
+                              formatDuration(lateness))
+                : "-- SQL has no allowed lateness and no late output: late rows are dropped.\n";
+    code += fmt::format("WATERMARK FOR event_time AS event_time - {}\n\n",
+                        sqlIntervalLiteral(outOfOrderness + lateness + 1ms));
+    if (watermarks.interval > 0ms) {
+        code += fmt::format("SET 'pipeline.auto-watermark-interval' = '{} ms';\n", watermarks.interval.count());
+    } else {
+        code += "-- In the table's WITH clause: 'scan.watermark.emit.strategy' = 'on-event'\n";
+    }
+    if (watermarks.idleness) {
+        code += fmt::format("SET 'table.exec.source.idle-timeout' = '{} ms';\n", watermarks.idleness->count());
+    }
+    if (watermarks.maxDrift) {
+        code += fmt::format("-- In the table's WITH clause: 'scan.watermark.alignment.group' = 'events',\n"
+                            "-- 'scan.watermark.alignment.max-drift' = '{} ms'\n",
+                            watermarks.maxDrift->count());
+    }
+    return code;
+}
+
+} // namespace tidemark

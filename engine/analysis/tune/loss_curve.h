@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/analysis/tune/thresholds.h"
+#include "engine/jobs/run.h"
+
+namespace tidemark {
+
+/// What a run loses with some out-of-orderness.
+struct Loss {
+    std::uint64_t late = 0;
+    std::uint64_t counted = 0;
+    std::uint64_t partlyLate = 0; ///< They are among the counted.
+
+    /// late / (late + counted)
+    [[nodiscard]] double share() const;
+
+    friend bool operator==(const Loss&, const Loss&) = default;
+};
+
+/// The loss for every out-of-orderness, from one pass over a run.
+///
+/// Changing the out-of-orderness moves every generator's watermark by the same amount and leaves the minimum and the
+/// maximum alone. Idleness does not look at watermarks, and readers, the valve and alignment only compare them, so the
+/// combined watermark moves by that amount too, and each record has a threshold below which it is late.
+///
+/// That is exact for tumbling and sliding windows. For sessions it is an upper bound, since merging can save a record.
+class LossCurve {
+public:
+    /// For a run in which records can be late.
+    LossCurve(const Run& run, Progress& progress);
+
+    [[nodiscard]] Loss at(Duration outOfOrderness) const;
+    /// The least out-of-orderness beyond which nothing improves.
+    [[nodiscard]] Duration flatFrom() const { return flatFrom_; }
+    /// Every value at which the loss falls, if there are few.
+    [[nodiscard]] std::vector<Duration> stepsIfAtMost(std::size_t most) const;
+
+private:
+    Thresholds late_;
+    Thresholds lateInGap_; ///< Records between windows: filtered, unless they are late.
+    Thresholds touched_;   ///< Where windows overlap: below this a record misses at least its first.
+    std::uint64_t inWindows_ = 0;
+    Duration flatFrom_ = 0ms;
+};
+
+} // namespace tidemark

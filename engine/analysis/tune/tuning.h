@@ -1,0 +1,50 @@
+#pragma once
+
+#include "engine/analysis/shared/result_delay.h"
+#include "engine/analysis/tune/loss_curve.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+/// What each out-of-orderness would lose and cost, with all other settings as they are.
+struct Tuning {
+    struct Point {
+        Duration outOfOrderness = 0ms;
+        Loss loss;
+        ResultDelay delay;
+        std::uint64_t peakState = 0;
+    };
+
+    double maxLoss = 0;
+    /// The least out-of-orderness that loses no more than maxLoss. Unset if none does.
+    std::optional<Duration> least;
+    /// Ascending. It includes 0, the run's own value, `least`, and the value from which nothing improves.
+    std::vector<Point> curve;
+    std::string verdict;
+    std::vector<std::string> notes; ///< What to know before trusting the curve.
+
+    Duration longestGap = 0ms; ///< Between two records of a shard.
+    Duration idleness = 0ms;   ///< A value that no shard's gaps would have turned into a loss.
+    std::string idlenessAdvice;
+
+    /// One of the curve's.
+    [[nodiscard]] const Point& pointAt(Duration outOfOrderness) const;
+};
+
+/// Reads "0.1%" or "0.001". Throws UsageError.
+[[nodiscard]] double parseLoss(std::string_view text);
+
+/// Why a run has nothing to tune, if that is so.
+[[nodiscard]] std::optional<std::string> whyNotTunable(const Run& run);
+
+/// Takes about as long as a simulation; sessions take one for each point. Throws UsageError with whyNotTunable().
+[[nodiscard]] Tuning tune(const Run& run, double maxLoss, Progress& progress);
+
+[[nodiscard]] nlohmann::ordered_json toJson(const Tuning& tuning, const Run& run);
+
+} // namespace tidemark
