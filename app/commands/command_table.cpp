@@ -5,10 +5,12 @@
 namespace tidemark {
 
 std::unique_ptr<Command> makeGenerateCommand();
+std::unique_ptr<Command> makeRunCommand();
 std::unique_ptr<Command> makeTraceCommand();
 
 std::vector<CommandEntry> allCommands() {
     return {
+        {"run", "Run a job or a saved scenario, and write its results.", makeRunCommand},
         {"generate", "Write synthetic taxi trips, rides and fares, or camera passages.", makeGenerateCommand},
         {"trace", "Print the trace of a conformance scenario, as Flink gives it.", makeTraceCommand},
     };
