@@ -61,6 +61,32 @@ void Arguments::setting(const Setting& setting, std::vector<SettingChange>& chan
     option->group(optionGroupTitles.at(static_cast<std::size_t>(setting.group)));
 }
 
+std::vector<CommandHelp> describeCommands() {
+    std::vector<CommandHelp> commands;
+    for (const CommandEntry& entry : allCommands()) {
+        const std::unique_ptr<Command> command = entry.make();
+        CLI::App app;
+        app.set_help_flag();
+        Arguments arguments(app);
+        command->declare(arguments);
+        CommandHelp& help = commands.emplace_back(CommandHelp{std::string(entry.name), std::string(entry.summary)});
+        for (const CLI::Option* option : app.get_options()) {
+            std::vector<std::string> names;
+            for (const std::string& name : option->get_lnames()) {
+                names.push_back("--" + name);
+            }
+            if (names.empty()) {
+                names.push_back(option->get_name() + (option->get_items_expected_max() > 1 ? "..." : ""));
+            }
+            const bool isSetting = std::ranges::count(optionGroupTitles, option->get_group()) > 0;
+            help.options.push_back({names, option->get_expected_min() == 0 ? "" : option->get_type_name(),
+                                    option->get_description(), isSetting ? option->get_group() : "",
+                                    option->get_required()});
+        }
+    }
+    return commands;
+}
+
 bool isSubcommand(int argc, char** argv) {
     if (argc < 2) {
         return false;

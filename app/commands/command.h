@@ -51,6 +51,23 @@ struct CommandEntry {
 
 [[nodiscard]] std::vector<CommandEntry> allCommands();
 
+/// What --help says of a subcommand.
+struct CommandHelp {
+    struct Option {
+        std::vector<std::string> names; ///< "--drain" and "--no-drain", or a positional argument's "INPUT...".
+        std::string placeholder;
+        std::string help;
+        std::string group; ///< Empty unless it is a setting.
+        bool required = false;
+    };
+
+    std::string name;
+    std::string summary;
+    std::vector<Option> options;
+};
+
+[[nodiscard]] std::vector<CommandHelp> describeCommands();
+
 /// Whether the command line is for a subcommand or asks for help, and so needs no display.
 [[nodiscard]] bool isSubcommand(int argc, char** argv);
 /// Parses and executes it, and returns the exit status.
