@@ -4,6 +4,7 @@
 
 namespace tidemark {
 
+std::unique_ptr<Command> makeManualCommand();
 std::unique_ptr<Command> makeGenerateCommand();
 std::unique_ptr<Command> makeRunCommand();
 std::unique_ptr<Command> makeTraceCommand();
@@ -13,6 +14,7 @@ std::vector<CommandEntry> allCommands() {
         {"run", "Run a job or a saved scenario, and write its results.", makeRunCommand},
         {"generate", "Write synthetic taxi trips, rides and fares, or camera passages.", makeGenerateCommand},
         {"trace", "Print the trace of a conformance scenario, as Flink gives it.", makeTraceCommand},
+        {"manual", "Print the reference of these subcommands.", makeManualCommand},
     };
 }
 
