@@ -28,6 +28,15 @@ void paintLegendMark(QPainter& painter, QPointF centre, const LegendEntry& entry
     case LegendEntry::Mark::Upright:
         painter.drawRect(box.adjusted(3.5, -1, -3.5, 1));
         break;
+    case LegendEntry::Mark::Cross:
+        painter.setPen(QPen(entry.colour, 1.8, Qt::SolidLine, Qt::RoundCap));
+        painter.drawLine(centre - QPointF(3, 3), centre + QPointF(3, 3));
+        painter.drawLine(centre - QPointF(3, -3), centre + QPointF(3, -3));
+        break;
+    case LegendEntry::Mark::Diamond:
+        painter.drawPolygon(QPolygonF{centre + QPointF(0, -5), centre + QPointF(5, 0), centre + QPointF(0, 5),
+                                      centre + QPointF(-5, 0)});
+        break;
     }
 }
 

@@ -13,7 +13,7 @@ namespace tidemark {
 void paintEmptyState(QPainter& painter, const QRectF& area, const QString& title, const QString& hint = {});
 
 struct LegendEntry {
-    enum class Mark { Box, Outline, Dot, Line, Upright };
+    enum class Mark { Box, Outline, Dot, Line, Upright, Cross, Diamond };
 
     QColor colour;
     QString label;

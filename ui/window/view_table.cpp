@@ -2,6 +2,13 @@
 
 #include "ui/window/view_table.h"
 
+#include "ui/travel/inspector/inspector_view.h"
+#include "ui/travel/lesson/lesson_view.h"
+#include "ui/travel/marks/mark_actions.h"
+#include "ui/travel/marks/marks_view.h"
+#include "ui/travel/plot/plot_view.h"
+#include "ui/travel/sandbox/sandbox_view.h"
+
 #include <QCoreApplication>
 
 #include <algorithm>
@@ -33,6 +40,11 @@ public:
             // Diagnosis
 
             // Travel
+            {"plot", tr("Plot"), 'P', {}, Hero, AtFirst, makeView<PlotView>},
+            {"inspector", tr("Inspector"), 'I', {}, Details, AtFirst, makeView<InspectorView>},
+            {"marks", tr("Marks"), 'B', {}, Settings, AtFirst, makeView<MarksView>},
+            {"sandbox", tr("Sandbox"), 'X', {}, Lanes, OnRequest, makeView<SandboxView>},
+            {"lesson", tr("Lesson"), 'N', {}, Side, OnRequest, makeView<LessonView>},
 
         };
         // clang-format on
@@ -55,6 +67,7 @@ void installFeatures([[maybe_unused]] Workbench& workbench) {
     // Sinks
 
     // Tools
+    installMarkActions(workbench);
 }
 
 } // namespace tidemark

@@ -49,7 +49,7 @@ struct RecordInspection {
     std::optional<Position> arrival; ///< Its first. Nothing if it was rejected or skipped.
 };
 
-/// Reads the input again. Throws UsageError if there is no such record.
+/// Reads the input again. Throws Error if there is no such record.
 [[nodiscard]] RecordInspection inspectRecord(const Run& run, RecordNumber number);
 
 } // namespace tidemark

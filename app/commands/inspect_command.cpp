@@ -1,0 +1,219 @@
+// tidemark inspect: what a checkpoint would hold at one moment of a run.
+
+#include "app/commands/job_arguments.h"
+#include "app/commands/terminal_progress.h"
+#include "engine/analysis/state_size.h"
+#include "engine/analysis/travel.h"
+#include "engine/analysis/travel/inspection.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/settings/spelling.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <limits>
+
+namespace tidemark {
+namespace {
+
+using InspectJson = nlohmann::ordered_json;
+
+/// Everything that the command prints.
+struct InspectReport {
+    std::shared_ptr<const Run> run;
+    Cursor cursor;
+    std::vector<StateTable> tables;
+    StateSize size;
+    std::optional<RecordInspection> record;
+};
+
+InspectJson stateCellJson(const StateTable::Cell& cell) {
+    return std::visit(
+        []<class Value>(const Value& value) -> InspectJson {
+            if constexpr (std::is_same_v<Value, EventTime>) {
+                return value == EventTime::min()   ? InspectJson()
+                       : value == EventTime::max() ? InspectJson("max")
+                                                   : InspectJson(value.ms);
+            } else if constexpr (std::is_same_v<Value, std::monostate>) {
+                return nullptr;
+            } else {
+                return value;
+            }
+        },
+        cell);
+}
+
+std::string inspectDump(const InspectJson& json) {
+    return json.dump(-1, ' ', false, InspectJson::error_handler_t::replace);
+}
+
+/// A row at a time, since a million of them would not fit in memory as one document.
+void printInspectJson(const InspectReport& report, std::size_t limit) {
+    const Run& run = *report.run;
+    InspectJson head{{"time", report.cursor.time.ms},
+                     {"arrived", report.cursor.arrived},
+                     {"watermark", stateCellJson(run.watermarks->at(report.cursor).time)},
+                     {"moment", describeMoment(run, report.cursor)},
+                     {"peak_state", {{"entries", report.size.peak}, {"time", report.size.peakAt.time.ms}}},
+                     {"complete", std::ranges::all_of(report.tables, [&](const StateTable& table) {
+                          return table.complete && table.size <= limit;
+                      })}};
+    if (const auto& record = report.record) {
+        head["record"] = {{"number", record->number},
+                          {"file", record->raw.file},
+                          {"line", record->raw.line},
+                          {"text", record->raw.text},
+                          {"arrived", record->arrival.has_value()}};
+    }
+    const char* separator = "{";
+    for (const auto& [name, value] : head.items()) {
+        fmt::print("{}\n  \"{}\": {}", std::exchange(separator, ","), name, inspectDump(value));
+    }
+    for (const StateTable& table : report.tables) {
+        fmt::print(",\n  \"{}\": [", table.name);
+        for (std::size_t index = 0; index < std::min(table.size, limit); ++index) {
+            const StateTable::Entry entry = table.entry(index);
+            InspectJson row;
+            for (std::size_t column = 0; column < table.columns.size(); ++column) {
+                row[table.columns[column].name] = stateCellJson(entry.cells[column]);
+            }
+            fmt::print("{}\n    {}", index == 0 ? "" : ",", inspectDump(row));
+        }
+        fmt::print("\n  ]");
+    }
+    fmt::print("\n}}\n");
+}
+
+/// The user's own text must not steer the terminal.
+std::string withoutControls(std::string text) {
+    std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' ' && letter != '\t'; }, '?');
+    return text;
+}
+
+void printStateTable(const StateTable& table, const InspectReport& report, std::size_t limit) {
+    fmt::print("\n{}: {}{}\n", table.title, table.complete ? "" : "more than ", formatCount(table.size));
+    if (table.size == 0) {
+        return;
+    }
+    std::vector<std::vector<std::string>> lines(1 + std::min(table.size, limit));
+    std::vector<std::size_t> widths(table.columns.size());
+    for (std::size_t line = 0; line < lines.size(); ++line) {
+        const StateTable::Entry entry = line == 0 ? StateTable::Entry() : table.entry(line - 1);
+        for (std::size_t column = 0; column < widths.size(); ++column) {
+            lines[line].push_back(
+                withoutControls(line == 0 ? table.columns[column].label
+                                          : cellText(entry.cells[column], report.run->zone(), report.cursor.time)));
+            widths[column] = std::max(widths[column], lines[line].back().size());
+        }
+    }
+    widths.back() = 0;
+    for (const std::vector<std::string>& cells : lines) {
+        for (std::size_t column = 0; column < widths.size(); ++column) {
+            fmt::print("  {:{}}", cells[column], widths[column]);
+        }
+        fmt::print("\n");
+    }
+    if (table.size > limit) {
+        fmt::print("  and {} more; --limit shows them.\n", formatCount(table.size - limit));
+    }
+}
+
+void printInspectText(const InspectReport& report, std::size_t limit) {
+    const Run& run = *report.run;
+    fmt::print("{}, after {} of {}\n{}\n", run.zone().describe(report.cursor.time.ms),
+               formatCount(report.cursor.arrived), countOf(run.arrivals->size(), "arrival"),
+               withoutControls(describeMoment(run, report.cursor)));
+    fmt::print("Watermark: {}\n",
+               run.watermarks->at(report.cursor).isMin()
+                   ? "none yet"
+                   : cellText(run.watermarks->at(report.cursor).time, run.zone(), report.cursor.time));
+    fmt::print("Entries of state at their peak: {}, on {}\n", formatCount(report.size.peak),
+               run.zone().describe(report.size.peakAt.time.ms));
+    if (const auto& record = report.record) {
+        fmt::print("\nRecord {}: {}, line {}{}\n  {}\n", formatCount(record->number), record->raw.file,
+                   record->raw.line, record->arrival ? "" : ". It was rejected or skipped, and never arrives.",
+                   withoutControls(record->raw.text));
+    }
+    for (const StateTable& table : report.tables) {
+        printStateTable(table, report, limit);
+    }
+}
+
+class InspectCommand : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        job_.declare(arguments);
+        arguments.option("--at", at_, "TIME|start|end",
+                         "The arrival time to look at. Default: a scenario's cursor, or else just before the drain.");
+        arguments.option("--record", record_, "N",
+                         "Shows this record's text and, without --at, the state just after it.");
+        arguments.option("--limit", limit_, "N", "The most rows of each table. Default: 20, or all with --json.");
+        arguments.flag("--json", json_, "Prints JSON, with times in epoch milliseconds.");
+    }
+
+    void execute() override {
+        constexpr std::uint64_t any = std::numeric_limits<std::uint32_t>::max();
+        const Scenario scenario = job_.scenario();
+        const std::size_t limit = !limit_.empty() ? parseWholeNumber(limit_, 0, any) : json_ ? any : 20;
+        const RecordNumber number = record_.empty() ? 0 : parseWholeNumber(record_, 1, any);
+        const std::optional<ArrivalTime> at = timeAsked(scenario.input.timeZone);
+
+        TerminalProgress terminal;
+        InspectReport report{runScenario(scenario, terminal.progress())};
+        if (number != 0) {
+            report.record = inspectRecord(*report.run, number);
+        }
+        const WatermarkLog& log = *report.run->watermarks;
+        report.cursor = std::clamp(cursorAsked(report, at), log.start(), log.end());
+        report.tables = inspect(report.run, report.cursor, terminal.progress());
+        report.size = stateSizeOf(*report.run, terminal.progress());
+        terminal.hide();
+        (json_ ? printInspectJson : printInspectText)(report, limit);
+    }
+
+private:
+    [[nodiscard]] std::optional<ArrivalTime> timeAsked(const TimeZone& zone) const {
+        if (at_.empty()) {
+            return std::nullopt;
+        }
+        if (at_ == "start" || at_ == "end") {
+            return at_ == "start" ? ArrivalTime::min() : ArrivalTime::max();
+        }
+        if (const std::optional<std::int64_t> time = zone.parse(at_)) {
+            return ArrivalTime{*time};
+        }
+        throw UsageError("--at: \"{}\" is not a time. Write 2010-01-02T01:00:00, epoch milliseconds, start or end.",
+                         at_);
+    }
+
+    [[nodiscard]] static Cursor cursorAsked(const InspectReport& report, std::optional<ArrivalTime> at) {
+        const Run& run = *report.run;
+        if (at) {
+            return run.arrivals->cursorAt(*at);
+        }
+        if (report.record && report.record->arrival) {
+            return run.arrivals->momentOf(*report.record->arrival);
+        }
+        if (const std::optional<Cursor> saved = run.scenario.annotations.cursor) {
+            return *saved;
+        }
+        const Cursor drain = run.watermarks->drain();
+        return drain.isNever() ? drain : Cursor{drain.time, drain.arrived, false};
+    }
+
+    JobArguments job_;
+    std::string at_;
+    std::string record_;
+    std::string limit_;
+    bool json_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeInspectCommand() {
+    return std::make_unique<InspectCommand>();
+}
+
+} // namespace tidemark

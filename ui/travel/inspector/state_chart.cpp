@@ -1,0 +1,115 @@
+#include "ui/travel/inspector/state_chart.h"
+
+#include "engine/replay/bulk.h"
+#include "ui/common/painting.h"
+#include "ui/common/strings.h"
+#include "ui/common/theme.h"
+
+#include <QMenu>
+#include <QMouseEvent>
+#include <QPainter>
+
+#include <algorithm>
+
+namespace tidemark {
+
+StateChart::StateChart(Requests& requests) : View(requests) {
+    setObjectName("stateSize");
+    setAccessibleName(tr("State size over time"));
+    setFixedHeight(2 * QFontMetrics(smallFont()).height() + 52);
+    connect(&background_, &Background::failed, &requests, &Requests::showError);
+}
+
+void StateChart::present(const Snapshot& snapshot) {
+    update();
+    if (run_.lock() == snapshot.run) {
+        return;
+    }
+    run_ = snapshot.run;
+    size_ = {};
+    background_.cancel();
+    if (snapshot.run && snapshot.run->arrivals->size() > 0) {
+        const Bulk bulk = bulkOfArrivalTimes(*snapshot.run->arrivals);
+        span_ = {bulk.firstMs, bulk.after == 0 ? snapshot.run->watermarks->end().time.ms : bulk.lastMs};
+        background_.start([run = snapshot.run](Progress& progress) { return stateSizeOf(*run, progress); },
+                          [this](StateSize size) {
+                              size_ = std::move(size);
+                              update();
+                          });
+    }
+}
+
+QRectF StateChart::plotArea() const {
+    const int line = QFontMetrics(smallFont()).height() + 4;
+    return rect().adjusted(8, line + 2, -8, -line);
+}
+
+TimeAxis StateChart::axis() const {
+    return {span_, plotArea().left(), plotArea().right(), snapshot().zone()};
+}
+
+void StateChart::paintEvent(QPaintEvent*) {
+    QPainter painter(this);
+    const QRectF plot = plotArea();
+    const QRectF caption(plot.left(), 0, plot.width(), plot.top());
+    painter.setFont(smallFont());
+    paintElided(painter, caption, tr("State size"), theme().muted);
+    if (size_.samples.empty()) {
+        return;
+    }
+    paintElided(painter, caption, tr("entries at the peak: %1").arg(countText(size_.peak)), theme().muted,
+                Qt::AlignRight);
+    const TimeAxis times = axis();
+    times.paint(painter, QRectF(plot.bottomLeft(), QPointF(plot.right(), height())), plot);
+
+    const double scale = (plot.height() - 1) / static_cast<double>(std::max<std::uint64_t>(1, size_.peak));
+    const auto heightOf = [&](std::uint64_t entries) { return plot.bottom() - static_cast<double>(entries) * scale; };
+    // A bar for each column of pixels, as high as the most that was held in it.
+    auto sample = size_.samples.begin();
+    std::uint64_t held = 0;
+    for (double x = plot.left(); x < plot.right(); ++x) {
+        std::uint64_t most = held;
+        for (; sample != size_.samples.end() && times.pixelOf(sample->time.ms) <= x + 1; ++sample) {
+            most = std::max(most, sample->most);
+            held = sample->last;
+        }
+        const double alpha = x <= times.pixelOf(snapshot().cursor.time.ms) ? 1 : 0.45;
+        painter.fillRect(QRectF(x, heightOf(most), 1, plot.bottom() - heightOf(most)),
+                         withAlpha(theme().open, 0.3 * alpha));
+        painter.fillRect(QRectF(x, heightOf(most) - 1, 1, 2), withAlpha(theme().open, alpha));
+    }
+    const double cursor = std::clamp(times.pixelOf(snapshot().cursor.time.ms), plot.left(), plot.right());
+    painter.setPen(theme().cursor);
+    painter.drawLine(QLineF(cursor, plot.top(), cursor, plot.bottom()));
+}
+
+QString StateChart::tooltipAt(QPoint position) const {
+    const auto next =
+        std::ranges::upper_bound(size_.samples, ArrivalTime{axis().timeAt(position.x())}, {}, &StateSize::Sample::time);
+    if (next == size_.samples.begin()) {
+        return {};
+    }
+    return tr("%1\nEntries: %2\nAn entry is a key in a window, or a waiting record.")
+        .arg(timeText((next - 1)->time.ms, snapshot().zone()), countText((next - 1)->last));
+}
+
+void StateChart::extendMenu(QMenu& menu, QPoint) {
+    menu.addAction(tr("&Travel to the peak"), this, [this] { emit requests().seek(size_.peakAt); })
+        ->setEnabled(size_.peak > 0);
+}
+
+void StateChart::mouseMoveEvent(QMouseEvent* event) {
+    if (snapshot().run && event->buttons().testFlag(Qt::LeftButton)) {
+        emit requests().seek(snapshot().run -> arrivals->cursorAt({axis().timeAt(event->position().x())}));
+    }
+}
+
+DataTable StateChart::dataTable() const {
+    DataTable table{{tr("Arrival time"), tr("Entries"), tr("Most since the row before")}};
+    for (const auto& [time, most, last] : size_.samples) {
+        table.append({toQt(snapshot().zone().format(time.ms)), QString::number(last), QString::number(most)});
+    }
+    return table;
+}
+
+} // namespace tidemark

@@ -1,0 +1,206 @@
+#include "ui/travel/plot/plot_picture.h"
+
+#include "ui/common/painting.h"
+#include "ui/common/strings.h"
+#include "ui/common/time_axis.h"
+
+#include <QCoreApplication>
+#include <QPainter>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+struct PlotWords {
+    Q_DECLARE_TR_FUNCTIONS(PlotWords)
+};
+
+void drawPlotWindows(QPainter& painter, const PlotProjection& projection, const PlotFrame& frame,
+                     const Theme& colours) {
+    for (const PlotFrame::Box& box : frame.windows) {
+        painter.setPen(QPen(withAlpha(colours.open, 0.55), 1));
+        painter.setBrush(withAlpha(colours.open, 0.09));
+        painter.drawPolygon(projection.outlineOf(box.window, box.opened, box.fired));
+        if (box.removed > box.fired) {
+            painter.setPen(QPen(withAlpha(colours.fired, 0.55), 1));
+            painter.setBrush(withAlpha(colours.fired, 0.09));
+            painter.drawPolygon(projection.outlineOf(box.window, box.fired, box.removed));
+        }
+    }
+}
+
+void drawPlotDensity(QPainter& painter, const QRectF& area, const PlotFrame& frame, const Theme& colours) {
+    constexpr int shadeCount = 64;
+    std::array<QRgb, shadeCount + 1> shades{};
+    for (int shade = 0; shade <= shadeCount; ++shade) {
+        shades.at(shade) = qPremultiply(withAlpha(colours.record, 0.3 + 0.7 * shade / shadeCount).rgba());
+    }
+    const double scale = shadeCount / std::log(std::max(4.0, static_cast<double>(frame.densest)));
+    QImage cells(frame.columns, frame.rows, QImage::Format_ARGB32_Premultiplied);
+    std::ranges::transform(frame.cells, reinterpret_cast<QRgb*>(cells.bits()), [&](const PlotFrame::Cell& cell) {
+        return cell.records == 0 ? 0 : shades.at(static_cast<std::size_t>(std::log(cell.records) * scale));
+    });
+    painter.drawImage(area, cells);
+}
+
+void drawPlotWatermark(QPainter& painter, const PlotProjection& projection, const PlotFrame& frame,
+                       const Theme& colours) {
+    if (frame.watermark.empty()) {
+        return;
+    }
+    QPolygonF line;
+    for (const PlotPoint& point : frame.watermark) {
+        line << projection.pixelOf(point);
+    }
+    // The side of the line that the watermark has passed.
+    const double edge = frame.viewport.height == PlotHeight::Lag ? projection.area.top() : projection.area.bottom();
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(withAlpha(colours.watermark, 0.07));
+    painter.drawPolygon(QPolygonF(line) << QPointF(line.last().x(), edge) << QPointF(line.first().x(), edge));
+    // One long antialiased path that crosses itself is far slower than its pieces.
+    painter.setPen(QPen(colours.watermark, frame.isDensity() ? 1.2 : 2, Qt::SolidLine, Qt::RoundCap));
+    for (qsizetype index = 1; index < line.size(); ++index) {
+        painter.drawLine(line[index - 1], line[index]);
+    }
+}
+
+void drawPlotMarks(QPainter& painter, const PlotProjection& projection, const PlotFrame& frame, const Theme& colours) {
+    const double radius = frame.recordCount < 150 ? 4 : frame.recordCount < 800 ? 2.6 : 1.8;
+    const double reach = frame.firings.size() < 40 ? 5.5 : 3;
+    for (const PlotFrame::Firing& firing : frame.firings) {
+        const QPointF at = projection.pixelOf(firing.point);
+        painter.setPen(QPen(colours.fired, 1.2));
+        painter.setBrush(firing.atEnd ? colours.surface : colours.fired);
+        painter.drawPolygon(QPolygonF{at + QPointF(0, -reach), at + QPointF(reach, 0), at + QPointF(0, reach),
+                                      at + QPointF(-reach, 0)});
+    }
+    painter.setPen(radius > 3 ? QPen(colours.surface, 1) : QPen(Qt::NoPen));
+    painter.setBrush(colours.record);
+    for (const PlotFrame::Record& record : frame.records) {
+        painter.drawEllipse(projection.pixelOf(record.point), radius, radius);
+    }
+    const double arm = frame.late.size() < 300 ? 3.5 : 2;
+    painter.setPen(QPen(colours.late, arm / 1.8, Qt::SolidLine, Qt::RoundCap));
+    for (const PlotFrame::Record& record : frame.late) {
+        const QPointF at = projection.pixelOf(record.point);
+        if (frame.late.size() > 1500) {
+            painter.fillRect(QRect(at.toPoint() - QPoint(1, 1), QSize(2, 2)), colours.late);
+        } else {
+            painter.drawLine(at - QPointF(arm, arm), at + QPointF(arm, arm));
+            painter.drawLine(at - QPointF(arm, -arm), at + QPointF(arm, -arm));
+        }
+    }
+}
+
+TimeSpan wholeMillisAround(PlotRange range) {
+    return {std::llround(std::floor(range.low)), std::llround(std::ceil(range.high))};
+}
+
+QString lagLabel(std::int64_t ms, TimeSpan shown) {
+    const bool needsEveryDigit = std::abs(ms) > 10 * shown.length();
+    return ms == 0 ? "0" : needsEveryDigit ? toQt(formatDuration(Duration(ms))) : durationText(Duration(ms));
+}
+
+} // namespace
+
+QPointF PlotProjection::pixelOf(PlotPoint point) const {
+    constexpr double reach = 30'000;
+    return {area.left() + std::clamp(viewport.x.fractionOf(point.x) * area.width(), -reach, reach),
+            area.bottom() - std::clamp(viewport.y.fractionOf(point.y) * area.height(), -reach, reach)};
+}
+
+PlotPoint PlotProjection::pointAt(QPointF pixel) const {
+    return {viewport.x.at((pixel.x() - area.left()) / area.width()),
+            viewport.y.at((area.bottom() - pixel.y()) / area.height())};
+}
+
+QPolygonF PlotProjection::outlineOf(const Window& window, ArrivalTime from, ArrivalTime to) const {
+    // Cut to the viewport first: in the lag plot the edges slant, and bounding their ends would bend them.
+    const TimeSpan across = wholeMillisAround({viewport.x.at(-0.01), viewport.x.at(1.01)});
+    from.ms = std::clamp(from.ms, across.begin, across.end);
+    to.ms = std::clamp(to.ms, across.begin, across.end);
+    return QPolygonF{pixelOf(viewport.pointOf(from, window.start)), pixelOf(viewport.pointOf(to, window.start)),
+                     pixelOf(viewport.pointOf(to, window.end)), pixelOf(viewport.pointOf(from, window.end))};
+}
+
+PlotPicture drawPlot(const Run& run, const PlotViewport& viewport, QSize size, double pixelRatio, const Theme& colours,
+                     Progress& progress) {
+    const QSize cells = size / PlotPicture::cellPixels;
+    PlotPicture picture{plotFrame(run, viewport, cells.width(), cells.height(), progress),
+                        QImage(size * pixelRatio, QImage::Format_ARGB32_Premultiplied)};
+    picture.image.setDevicePixelRatio(pixelRatio);
+    picture.image.fill(Qt::transparent);
+    const PlotProjection projection{viewport, QRectF({}, size)};
+    QPainter painter(&picture.image);
+    painter.setRenderHint(QPainter::Antialiasing);
+    drawPlotWindows(painter, projection, picture.frame, colours);
+    drawPlotWatermark(painter, projection, picture.frame, colours);
+    if (picture.frame.isDensity()) {
+        drawPlotDensity(painter, projection.area, picture.frame, colours);
+    }
+    drawPlotMarks(painter, projection, picture.frame, colours);
+    painter.end();
+    return picture;
+}
+
+void paintPlotAxes(QPainter& painter, const PlotProjection& projection, const TimeZone& zone) {
+    const auto& [viewport, area] = projection;
+    const bool isLag = viewport.height == PlotHeight::Lag;
+    const double line = QFontMetricsF(smallFont()).height() + 4;
+    const TimeSpan across = wholeMillisAround(viewport.x);
+    const TimeSpan up = wholeMillisAround(viewport.y);
+    const QPointF low = projection.pixelOf({static_cast<double>(across.begin), static_cast<double>(up.begin)});
+    const QPointF high = projection.pixelOf({static_cast<double>(across.end), static_cast<double>(up.end)});
+
+    painter.save();
+    painter.setClipRect(area.adjusted(0, 0, 0, line));
+    TimeAxis(across, low.x(), high.x(), zone).paint(painter, {area.bottomLeft(), QSizeF(area.width(), line)}, area);
+    painter.setClipping(false);
+    painter.setFont(smallFont());
+    for (const TimeAxis::Tick& tick : TimeAxis(up, low.y(), high.y(), isLag ? TimeZone() : zone).ticks(34)) {
+        if (viewport.y.contains(static_cast<double>(tick.ms))) {
+            const double y = std::round(projection.pixelOf({0, static_cast<double>(tick.ms)}).y());
+            painter.setPen((isLag ? tick.ms == 0 : tick.major) ? theme().border : theme().grid);
+            painter.drawLine(QLineF(area.left(), y, area.right(), y));
+            paintElided(painter, {line, y - line / 2, area.left() - line - 6, line},
+                        isLag ? lagLabel(tick.ms, up) : tick.label, theme().muted, Qt::AlignRight);
+        }
+    }
+    const QString from = timeText(floorDiv(across.begin, 1000) * 1000, zone);
+    paintElided(painter, {area.left(), area.bottom() + line - 3, area.width(), line},
+                PlotWords::tr("Arrival time, from %1").arg(from), theme().muted, Qt::AlignHCenter);
+    painter.translate(2, area.bottom());
+    painter.rotate(-90);
+    paintElided(painter, {0, 0, area.height(), line},
+                isLag ? PlotWords::tr("Lag: arrival less event time") : PlotWords::tr("Event time"), theme().muted,
+                Qt::AlignHCenter);
+    painter.restore();
+}
+
+void paintPlotLegend(QPainter& painter, const QRectF& strip, const PlotFrame& frame) {
+    using enum LegendEntry::Mark;
+    QList<LegendEntry> entries{{theme().record,
+                                frame.isDensity()
+                                    ? PlotWords::tr("Records, up to %1 a dot").arg(compactNumber(frame.densest))
+                                    : PlotWords::tr("Record"),
+                                Dot},
+                               {theme().watermark, PlotWords::tr("Watermark"), Line}};
+    if (!frame.late.empty()) {
+        entries.append({theme().late, PlotWords::tr("Late"), Cross});
+    }
+    if (!frame.windows.empty()) {
+        entries.append({theme().open, PlotWords::tr("Open window"), Outline});
+    }
+    if (!frame.firings.empty()) {
+        entries.append({theme().fired, PlotWords::tr("Firing"), Diamond});
+    }
+    if (std::ranges::any_of(frame.windows, [](const PlotFrame::Box& box) { return box.removed > box.fired; })) {
+        entries.append({theme().fired, PlotWords::tr("Kept for late records"), Outline});
+    }
+    paintLegend(painter, strip, entries, Qt::AlignRight);
+}
+
+} // namespace tidemark

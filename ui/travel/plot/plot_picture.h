@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/analysis/travel/plot.h"
+#include "ui/common/theme.h"
+
+#include <QImage>
+#include <QPolygonF>
+#include <QRectF>
+
+class QPainter;
+
+namespace tidemark {
+
+/// Maps a viewport onto pixels.
+struct PlotProjection {
+    PlotViewport viewport;
+    QRectF area;
+
+    /// Any point is safe: the result stays within reach of what QPainter can clip.
+    [[nodiscard]] QPointF pixelOf(PlotPoint point) const;
+    [[nodiscard]] PlotPoint pointAt(QPointF pixel) const;
+    /// A window's event times over a stretch of arrival time.
+    [[nodiscard]] QPolygonF outlineOf(const Window& window, ArrivalTime from, ArrivalTime to) const;
+};
+
+/// A frame, and its marks on a transparent ground.
+struct PlotPicture {
+    static constexpr int cellPixels = 2;
+
+    PlotFrame frame;
+    QImage image;
+};
+
+/// Computes and draws a frame. Safe on any thread.
+[[nodiscard]] PlotPicture drawPlot(const Run& run, const PlotViewport& viewport, QSize size, double pixelRatio,
+                                   const Theme& colours, Progress& progress);
+
+/// The grid inside the projection's area, and the labels and titles to its left and below it.
+void paintPlotAxes(QPainter& painter, const PlotProjection& projection, const TimeZone& zone);
+void paintPlotLegend(QPainter& painter, const QRectF& strip, const PlotFrame& frame);
+
+} // namespace tidemark

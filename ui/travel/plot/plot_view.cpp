@@ -1,0 +1,324 @@
+#include "ui/travel/plot/plot_view.h"
+
+#include "engine/analysis/travel.h"
+#include "ui/common/painting.h"
+#include "ui/common/strings.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QMenu>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QTabBar>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+constexpr int plotPickPixels = 8;
+
+/// No less than a millisecond, and no more than a few centuries.
+PlotRange zoomedRange(PlotRange range, double factor, double anchor) {
+    const double span = std::clamp(range.span() * factor, 1.0, std::max(range.span(), 1e13));
+    const double low = anchor - range.fractionOf(anchor) * span;
+    return {low, low + span};
+}
+
+PlotRange shiftedRange(PlotRange range, double fraction) {
+    return {range.at(fraction), range.at(1 + fraction)};
+}
+
+} // namespace
+
+PlotView::PlotView(Requests& requests) : View(requests), heights_(new QTabBar(this)) {
+    setMinimumSize(260, 150);
+    heights_->setObjectName("plotHeight");
+    heights_->setAccessibleName(tr("What runs upwards"));
+    heights_->addTab(tr("Event time"));
+    heights_->addTab(tr("Lag"));
+    heights_->setTabToolTip(
+        1, tr("Arrival time less event time: shows disorder that is too small to see on the diagonal"));
+    heights_->move(6, 0);
+    connect(heights_, &QTabBar::currentChanged, this, [this](int index) {
+        viewport_.height = static_cast<PlotHeight>(index);
+        fitsHeight_ = true;
+        showRange(viewport_.x, viewport_.y);
+    });
+    addPlotAction("plotZoomIn", tr("Zoom &in at the cursor"), Qt::Key_Plus, [this] { zoomAtCursor(0.25); });
+    addPlotAction("plotZoomOut", tr("Zoom &out"), Qt::Key_Minus, [this] { zoomAtCursor(4); });
+    addPlotAction("plotFit", tr("Show the &whole run"), Qt::Key_0, [this] { showBulk(); });
+    addPlotAction("plotLag", tr("Switch between event time and &lag"), Qt::Key_Y,
+                  [this] { heights_->setCurrentIndex(1 - heights_->currentIndex()); });
+    connect(&background_, &Background::failed, &requests, &Requests::showError);
+}
+
+void PlotView::addPlotAction(const QString& id, const QString& text, const QKeySequence& shortcut,
+                             std::function<void()> perform) {
+    QAction* action = addAction(text, shortcut, this, std::move(perform));
+    action->setObjectName(id);
+    action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+}
+
+PlotProjection PlotView::projection() const {
+    const QFontMetrics metrics(smallFont());
+    const int left = metrics.horizontalAdvance("00:00:00.000") + metrics.height() + 14;
+    return {viewport_, rect().adjusted(left, heights_->sizeHint().height() + 6, -12, -2 * metrics.height() - 8)};
+}
+
+void PlotView::present(const Snapshot& snapshot) {
+    const bool isNewRun = run_.lock() != snapshot.run;
+    const bool isNewScenario = std::exchange(opening_, snapshot.opening) != snapshot.opening;
+    const bool hasMoved = std::exchange(cursor_, snapshot.cursor) != snapshot.cursor;
+    const auto now = static_cast<double>(cursor_.time.ms);
+    run_ = snapshot.run;
+    if (isNewScenario || (isNewRun && showsBulk_)) {
+        showBulk();
+    } else if (hasMoved && !showsBulk_ && !drag_ && !viewport_.x.contains(now)) {
+        fitsHeight_ = fitsHeight_ || viewport_.height == PlotHeight::EventTime;
+        showRange(shiftedRange(viewport_.x, viewport_.x.fractionOf(now) - 0.25), viewport_.y);
+    } else if (isNewRun) {
+        showRange(viewport_.x, viewport_.y);
+    }
+    update();
+}
+
+void PlotView::showBulk() {
+    showsBulk_ = fitsHeight_ = true;
+    if (snapshot().run) {
+        viewport_ = bulkViewport(*snapshot().run, viewport_.height);
+    }
+    redraw();
+}
+
+void PlotView::showRange(PlotRange x, PlotRange y) {
+    showsBulk_ = showsBulk_ && fitsHeight_ && x == viewport_.x;
+    viewport_ = fitsHeight_ && snapshot().run ? viewportOver(*snapshot().run, viewport_.height, x)
+                                              : PlotViewport{viewport_.height, x, y};
+    redraw();
+}
+
+void PlotView::zoom(double factor, PlotPoint anchor) {
+    const bool isLag = viewport_.height == PlotHeight::Lag;
+    showRange(zoomedRange(viewport_.x, factor, anchor.x),
+              isLag ? viewport_.y : zoomedRange(viewport_.y, factor, anchor.y));
+}
+
+void PlotView::zoomAtCursor(double factor) {
+    const auto now = static_cast<double>(cursor_.time.ms);
+    zoom(factor, {viewport_.x.contains(now) ? now : viewport_.x.at(0.5), viewport_.y.at(0.5)});
+}
+
+void PlotView::redraw() {
+    update();
+    const QSize size = projection().area.size().toSize();
+    if (!snapshot().run || size.isEmpty()) {
+        background_.cancel();
+        picture_.reset();
+        return;
+    }
+    background_.follow(
+        [run = snapshot().run, viewport = viewport_, size, ratio = devicePixelRatioF(),
+         colours = theme()](Progress& progress) { return drawPlot(*run, viewport, size, ratio, colours, progress); },
+        [this, run = run_](PlotPicture picture) {
+            picture_ = std::move(picture);
+            pictureRun_ = run;
+            update();
+        });
+}
+
+void PlotView::paintEvent(QPaintEvent*) {
+    QPainter painter(this);
+    if (!snapshot().run || snapshot().run->arrivals->size() == 0) {
+        paintEmptyState(
+            painter, rect(), tr("No records yet"),
+            tr("Each record is drawn here by when it arrived and when it happened, with the watermark beneath."));
+        return;
+    }
+    const PlotProjection now = projection();
+    paintPlotAxes(painter, now, snapshot().zone());
+    const bool hasPicture = picture_ && picture_->frame.viewport.height == viewport_.height;
+    if (hasPicture) {
+        const double left = heights_->geometry().right() + 12;
+        paintPlotLegend(painter, {left, 0, now.area.right() - left, now.area.top() - 6}, picture_->frame);
+    }
+    painter.setClipRect(now.area);
+    if (hasPicture) {
+        const auto& [height, x, y] = picture_->frame.viewport;
+        painter.drawImage(QRectF(now.pixelOf({x.low, y.high}), now.pixelOf({x.high, y.low})), picture_->image);
+    }
+    paintCursor(painter);
+    paintSelection(painter);
+}
+
+void PlotView::paintCursor(QPainter& painter) const {
+    const PlotProjection now = projection();
+    const double x = std::round(now.pixelOf({static_cast<double>(cursor_.time.ms), 0}).x());
+    // What is still to come is paler. The veil starts clear of the marks that stand on the cursor.
+    painter.fillRect(QRectF(QPointF(x + 6, now.area.top()), now.area.bottomRight() + QPointF(30'010, 0)) & now.area,
+                     withAlpha(theme().surface, 0.55));
+    painter.setPen(withAlpha(theme().cursor, 0.7));
+    painter.drawLine(QLineF(x, now.area.top(), x, now.area.bottom()));
+}
+
+void PlotView::paintSelection(QPainter& painter) const {
+    const PlotProjection now = projection();
+    const Arrivals& arrivals = *snapshot().run->arrivals;
+    const Selection& selection = snapshot().selection;
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(theme().selection, 2));
+    painter.setBrush(Qt::NoBrush);
+    if (selection.record && *selection.record < arrivals.size()) {
+        const PlotPoint point =
+            viewport_.pointOf(arrivals.time(*selection.record), arrivals.eventTime(*selection.record));
+        painter.drawEllipse(now.pixelOf(point), 8, 8);
+    }
+    if (selection.window && picture_) {
+        const auto& boxes = picture_->frame.windows;
+        if (const auto box = std::ranges::find(boxes, *selection.window, &PlotFrame::Box::window); box != boxes.end()) {
+            painter.drawPolygon(now.outlineOf(box->window, box->opened, box->removed));
+        }
+    }
+}
+
+std::optional<Position> PlotView::recordAt(QPointF pixel) const {
+    if (!picture_ || !snapshot().run || pictureRun_.lock() != snapshot().run) {
+        return std::nullopt;
+    }
+    const int reach = picture_->frame.isDensity() ? plotPickPixels / 2 : plotPickPixels;
+    return picture_->frame.recordNear(projection().pointAt(pixel), reach / PlotPicture::cellPixels);
+}
+
+std::optional<Window> PlotView::windowAt(QPointF pixel) const {
+    const PlotProjection now = projection();
+    if (!picture_ || !now.area.contains(pixel)) {
+        return std::nullopt;
+    }
+    for (const PlotFrame::Firing& firing : picture_->frame.firings) {
+        if (QLineF(now.pixelOf(firing.point), pixel).length() <= plotPickPixels) {
+            return firing.window;
+        }
+    }
+    for (const PlotFrame::Box& box : picture_->frame.windows) {
+        if (now.outlineOf(box.window, box.opened, box.removed).containsPoint(pixel, Qt::OddEvenFill)) {
+            return box.window;
+        }
+    }
+    return std::nullopt;
+}
+
+QString PlotView::tooltipAt(QPoint position) const {
+    if (const std::optional<Position> record = recordAt(position)) {
+        const Run& run = *snapshot().run;
+        const Cursor moment = run.arrivals->momentOf(*record);
+        return timeText(moment.time.ms, run.zone()) + '\n' + toQt(describeMoment(run, moment));
+    }
+    if (const std::optional<Window> window = windowAt(position)) {
+        return tr("Window %1").arg(spanText(window->start.ms, window->end.ms, snapshot().zone()));
+    }
+    return tr("Scroll to zoom, with Ctrl for the height alone, and drag to pan.\n"
+              "Click a record or a window to have it explained. Double-click to travel there.");
+}
+
+void PlotView::seekTo(QPointF pixel) {
+    if (const auto& run = snapshot().run) {
+        const std::optional<Position> record = recordAt(pixel);
+        emit requests().seek(record ? run -> arrivals->momentOf(*record)
+                                    : run->arrivals->cursorAt({std::llround(projection().pointAt(pixel).x)}));
+    }
+}
+
+void PlotView::extendMenu(QMenu& menu, QPoint position) {
+    menu.addAction(tr("&Travel here"), this, [this, position] { seekTo(position); });
+    menu.addActions(actions());
+}
+
+DataTable PlotView::dataTable() const {
+    DataTable table{{tr("Mark"), tr("Arrival time"), tr("Event time"), tr("Records")}};
+    if (!picture_) {
+        return table;
+    }
+    const PlotFrame& frame = picture_->frame;
+    const auto add = [&](const QString& mark, PlotPoint point, std::uint32_t records) {
+        const double event = frame.viewport.height == PlotHeight::Lag ? point.x - point.y : point.y;
+        table.append({mark, toQt(snapshot().zone().format(std::llround(point.x))),
+                      toQt(snapshot().zone().format(std::llround(event))),
+                      records == 0 ? "" : QString::number(records)});
+    };
+    const PlotProjection cells{frame.viewport, QRectF(0, 0, frame.columns, frame.rows)};
+    for (int cell = 0; frame.isDensity() && cell < std::ssize(frame.cells); ++cell) {
+        if (const std::uint32_t records = frame.cells[cell].records; records > 0) {
+            add(tr("records near"),
+                cells.pointAt(QPoint(cell % frame.columns, cell / frame.columns) + QPointF(0.5, 0.5)), records);
+        }
+    }
+    for (const PlotFrame::Record& record : frame.records) {
+        add(tr("record"), record.point, 1);
+    }
+    for (const PlotFrame::Record& record : frame.late) {
+        add(tr("late"), record.point, 0);
+    }
+    for (const PlotFrame::Firing& firing : frame.firings) {
+        add(tr("firing"), firing.point, 0);
+    }
+    return table;
+}
+
+void PlotView::resizeEvent(QResizeEvent*) {
+    heights_->resize(heights_->sizeHint());
+    redraw();
+}
+
+void PlotView::wheelEvent(QWheelEvent* event) {
+    const double factor = std::pow(0.7, event->angleDelta().y() / 120.0);
+    const PlotPoint anchor = projection().pointAt(event->position());
+    if (event->modifiers().testFlag(Qt::ControlModifier) || event->position().x() < projection().area.left()) {
+        fitsHeight_ = false;
+        showRange(viewport_.x, zoomedRange(viewport_.y, factor, anchor.y));
+    } else {
+        zoom(factor, anchor);
+    }
+}
+
+void PlotView::mousePressEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton) {
+        drag_ = Drag{event->position(), viewport_};
+    }
+}
+
+void PlotView::mouseMoveEvent(QMouseEvent* event) {
+    if (!drag_) {
+        return;
+    }
+    const QPointF moved = event->position() - drag_->from;
+    if (!drag_->moved && moved.manhattanLength() >= QApplication::startDragDistance()) {
+        drag_->moved = true;
+        fitsHeight_ = fitsHeight_ && std::abs(moved.y()) < 2 * std::abs(moved.x());
+    }
+    if (drag_->moved) {
+        const QRectF area = projection().area;
+        showRange(shiftedRange(drag_->viewport.x, -moved.x() / area.width()),
+                  shiftedRange(drag_->viewport.y, moved.y() / area.height()));
+    }
+}
+
+void PlotView::mouseReleaseEvent(QMouseEvent* event) {
+    const std::optional<Drag> drag = std::exchange(drag_, std::nullopt);
+    if (!drag || drag->moved) {
+        return;
+    }
+    Selection selection = snapshot().selection;
+    selection.record = recordAt(event->position());
+    selection.window = selection.record ? std::nullopt : windowAt(event->position());
+    emit requests().select(selection);
+    if (selection.record || selection.window) {
+        emit requests().raiseView("explain");
+    }
+}
+
+void PlotView::mouseDoubleClickEvent(QMouseEvent* event) {
+    seekTo(event->position());
+}
+
+} // namespace tidemark

@@ -1,0 +1,284 @@
+#include "ui/travel/sandbox/sandbox_view.h"
+
+#include "engine/analysis/sandbox.h"
+#include "engine/base/error.h"
+#include "engine/settings/spelling.h"
+#include "ui/common/strings.h"
+#include "ui/common/theme.h"
+#include "ui/travel/model_table.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QTableView>
+#include <QToolButton>
+
+#include <algorithm>
+
+namespace tidemark {
+
+SandboxView::SandboxView(Requests& requests)
+    : View(requests), editor_(new QWidget), table_(new QTableView), entry_(new QPlainTextEdit), shard_(new QSpinBox),
+      clock_(new QLineEdit), follows_(new QCheckBox(tr("Follow records"))), ended_(new QCheckBox(tr("End input"))),
+      problem_(plainLabel()) {
+    problem_->setObjectName("sandboxProblem");
+    problem_->setProperty("role", "error");
+    problem_->hide();
+    buildTable();
+    auto* rows = new QVBoxLayout(editor_);
+    rows->setContentsMargins(8, 6, 8, 6);
+    rows->setSpacing(4);
+    rows->addLayout(buildEntry());
+    rows->addWidget(problem_);
+    rows->addWidget(table_, 1);
+    rows->addLayout(buildClock());
+    editor_->hide();
+    invitation_ = buildInvitation();
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(invitation_);
+    layout->addWidget(editor_);
+    setFocusProxy(entry_);
+}
+
+QWidget* SandboxView::buildInvitation() {
+    QLabel* text = plainLabel(tr("In a sandbox you type the records, move the clock, and see what each one does."));
+    text->setProperty("role", "muted");
+    text->setAlignment(Qt::AlignCenter);
+    auto* start = new QPushButton(tr("Start a sandbox"));
+    start->setObjectName("sandboxStart");
+    connect(start, &QPushButton::clicked, this, [this] { emit requests().openScenario(newSandbox(), tr("Sandbox")); });
+    auto* invitation = new QWidget;
+    auto* layout = new QVBoxLayout(invitation);
+    layout->addStretch();
+    layout->addWidget(text);
+    layout->addWidget(start, 0, Qt::AlignCenter);
+    layout->addStretch();
+    return invitation;
+}
+
+QLayout* SandboxView::buildEntry() {
+    entry_->setObjectName("sandboxEntry");
+    entry_->setAccessibleName(tr("Records to send"));
+    entry_->setPlaceholderText(tr("Time, key, value: 5 a 3, or paste JSON lines"));
+    entry_->setToolTip(
+        tr("A record on each line: a time, a key and a value, or a JSON object. Enter sends them.\n"
+           "A time is seconds (5), a time of day (12:00:05), now, an offset from the clock (-3s) or a date."));
+    entry_->setTabChangesFocus(true);
+    entry_->setLineWrapMode(QPlainTextEdit::NoWrap);
+    entry_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    entry_->document()->setDocumentMargin(1);
+    entry_->installEventFilter(this);
+    const auto fitLines = [this] {
+        entry_->setFixedHeight(std::min(entry_->blockCount(), 4) * entry_->fontMetrics().lineSpacing() + 12);
+    };
+    fitLines();
+    connect(entry_, &QPlainTextEdit::blockCountChanged, this, fitLines);
+    shard_->setObjectName("sandboxShard");
+    shard_->setAccessibleName(tr("Shard"));
+    shard_->setPrefix(tr("shard "));
+    shard_->setRange(0, maxShards - 1);
+    auto* send = new QPushButton(tr("Se&nd"));
+    send->setObjectName("sandboxSend");
+    send->setProperty("role", "primary");
+    connect(send, &QPushButton::clicked, this, &SandboxView::addTypedRecords);
+
+    auto* row = new QHBoxLayout;
+    row->addWidget(entry_, 1);
+    row->addWidget(shard_, 0, Qt::AlignTop);
+    row->addWidget(send, 0, Qt::AlignTop);
+    return row;
+}
+
+QLayout* SandboxView::buildClock() {
+    clock_->setObjectName("sandboxClock");
+    clock_->setAccessibleName(tr("Clock"));
+    clock_->setToolTip(tr("The processing time. Type a time, or +30s, to move it."));
+    clock_->setFixedWidth(fontMetrics().horizontalAdvance("00:00:00.000") + 20);
+    connect(clock_, &QLineEdit::returnPressed, this, [this] { moveClock(clock_->text()); });
+    auto* label = new QLabel(tr("Cloc&k"));
+    label->setBuddy(clock_);
+    auto* row = new QHBoxLayout;
+    row->addWidget(label);
+    row->addWidget(clock_);
+    for (const Duration step : std::initializer_list<Duration>{1s, 10s}) {
+        auto* button = new QToolButton;
+        button->setObjectName("sandboxWait" + toQt(formatDuration(step)));
+        button->setText('+' + durationText(step));
+        button->setAccessibleName(tr("Move the clock on by %1").arg(durationText(step)));
+        connect(button, &QToolButton::clicked, this, [this, step] { moveClock('+' + toQt(formatDuration(step))); });
+        row->addWidget(button);
+    }
+    follows_->setObjectName("sandboxFollows");
+    follows_->setToolTip(
+        tr("Moves the clock on to each record's event time, so that none arrives before it happened."));
+    follows_->setChecked(true);
+    ended_->setObjectName("sandboxEnded");
+    ended_->setToolTip(tr("Ends the input after its last record, which fires every window that is still open."));
+    connect(ended_, &QCheckBox::clicked, this, [this](bool ended) {
+        apply(tr("ending or reopening the input"), [ended](Scenario& scenario) {
+            scenario.input.clock = ended ? std::nullopt : std::optional(sandboxClock(scenario));
+        });
+    });
+    row->addStretch();
+    row->addWidget(follows_);
+    row->addWidget(ended_);
+    auto* remove = new QToolButton;
+    remove->setDefaultAction(table_->actions().first());
+    remove->setAccessibleName(remove->text());
+    row->addWidget(remove);
+    return row;
+}
+
+void SandboxView::buildTable() {
+    table_->setObjectName("sandboxRecords");
+    table_->setAccessibleName(tr("The sandbox's records"));
+    table_->setModel(&model_);
+    table_->setShowGrid(false);
+    table_->setWordWrap(false);
+    table_->setCornerButtonEnabled(false);
+    table_->setMinimumHeight(50);
+    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
+    table_->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::EditKeyPressed);
+    table_->verticalHeader()->hide();
+    table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+    QHeaderView* header = table_->horizontalHeader();
+    header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    header->setHighlightSections(false);
+    header->setStretchLastSection(true);
+    header->setResizeContentsPrecision(20);
+    QAction* remove = table_->addAction(themedIcon("remove"), tr("Remove the selected records"), QKeySequence::Delete,
+                                        this, &SandboxView::removeSelectedRecords);
+    remove->setObjectName("sandboxRemove");
+    remove->setShortcutContext(Qt::WidgetShortcut);
+    connect(&model_, &SandboxModel::edited, this, &SandboxView::editRecord);
+    connect(table_, &QTableView::clicked, this, &SandboxView::selectRecord);
+}
+
+void SandboxView::present(const Snapshot& snapshot) {
+    const InputSettings& input = snapshot.scenario->input;
+    const bool isSandbox = snapshot.run && input.inputs.empty();
+    invitation_->setVisible(!isSandbox);
+    editor_->setVisible(isSandbox);
+    model_.setSnapshot(snapshot);
+    ended_->setChecked(!input.clock);
+    shard_->setEnabled(input.partitionKey.empty());
+    if (!clock_->isModified() || !clock_->hasFocus()) {
+        clock_->setText(toQt(briefSandboxTime(*snapshot.scenario, sandboxClock(*snapshot.scenario).ms)));
+    }
+    if (!isSandbox || run_.lock() == snapshot.run) {
+        return;
+    }
+    run_ = snapshot.run;
+    for (int column = 0; column < SandboxModel::EffectColumn; ++column) {
+        table_->resizeColumnToContents(column);
+        table_->setColumnWidth(column, std::min(table_->columnWidth(column) + 6, std::max(120, width() / 3)));
+    }
+    if (wantsEnd_) {
+        wantsEnd_ = snapshot.busy;
+        table_->scrollToBottom();
+        emit requests().seek(snapshot.run -> watermarks->end());
+    }
+}
+
+bool SandboxView::apply(const QString& label, const std::function<void(Scenario&)>& edit) {
+    // The snapshot's scenario may be an edit behind, so the refusal is caught where the edit is made.
+    QString refusal;
+    emit requests().edit(label, [&](Scenario& scenario) {
+        try {
+            edit(scenario);
+        } catch (const Error& error) {
+            refusal = toQt(error.what());
+        }
+    });
+    problem_->setText(refusal);
+    problem_->setVisible(!refusal.isEmpty());
+    wantsEnd_ = wantsEnd_ || refusal.isEmpty();
+    return refusal.isEmpty();
+}
+
+void SandboxView::addTypedRecords() {
+    const std::string lines = entry_->toPlainText().toStdString();
+    const auto shard = static_cast<ShardId>(shard_->value());
+    const SandboxArrival arrival = follows_->isChecked() ? SandboxArrival::NotBeforeDue : SandboxArrival::AtClock;
+    if (apply(tr("sending records"), [&](Scenario& scenario) { addSandboxRecords(scenario, lines, shard, arrival); })) {
+        entry_->clear();
+    }
+    entry_->setFocus();
+}
+
+void SandboxView::editRecord(int row, int column, const QString& text) {
+    const std::string typed = text.trimmed().toStdString();
+    apply(tr("editing a record"), [&](Scenario& scenario) {
+        if (row >= std::ssize(scenario.input.sandbox)) {
+            return;
+        }
+        SandboxRecord record = scenario.input.sandbox[row];
+        if (column == SandboxModel::ArrivalColumn) {
+            record.arrival = {parseSandboxTime(scenario, typed)};
+        } else if (column == SandboxModel::ShardColumn) {
+            record.shard = static_cast<ShardId>(parseWholeNumber(typed, 0, maxShards - 1));
+        } else {
+            record.text = typed;
+        }
+        replaceSandboxRecord(scenario, row, std::move(record));
+    });
+}
+
+void SandboxView::removeSelectedRecords() {
+    std::vector<SandboxRecord> kept;
+    for (int row = 0; row < model_.rowCount(); ++row) {
+        if (!table_->selectionModel()->isRowSelected(row)) {
+            kept.push_back(snapshot().scenario->input.sandbox[row]);
+        }
+    }
+    apply(tr("removing records"), [&](Scenario& scenario) {
+        if (kept.empty()) {
+            scenario.input.clock = sandboxClock(scenario); // An input that has ended must hold a record.
+        }
+        scenario.input.sandbox = kept;
+    });
+}
+
+void SandboxView::moveClock(const QString& time) {
+    if (apply(tr("moving the clock"), [&](Scenario& scenario) {
+            moveSandboxClock(scenario, {parseSandboxTime(scenario, time.toStdString())});
+        })) {
+        clock_->setModified(false);
+    }
+}
+
+void SandboxView::selectRecord(const QModelIndex& index) {
+    if (const std::optional<Position> position = model_.positionOf(index.row())) {
+        Selection selection = snapshot().selection;
+        selection.record = position;
+        selection.window.reset();
+        emit requests().select(selection);
+    }
+}
+
+bool SandboxView::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() == QEvent::KeyPress) {
+        const auto* key = static_cast<QKeyEvent*>(event);
+        if ((key->key() == Qt::Key_Return || key->key() == Qt::Key_Enter) &&
+            !key->modifiers().testFlag(Qt::ShiftModifier)) {
+            addTypedRecords();
+            return true;
+        }
+    }
+    return View::eventFilter(watched, event);
+}
+
+DataTable SandboxView::dataTable() const {
+    return dataTableOf(model_, model_.rowCount());
+}
+
+} // namespace tidemark
