@@ -239,8 +239,8 @@ void SourceState::finish(ShardId shard) {
     const auto isFinished = [&](ShardId each) { return shards_[each].status == ShardStatus::Finished; };
     if (std::ranges::all_of(rules_->readers[reader].shards, isFinished)) {
         generators_[readerGenerator(reader)].open = false;
-        // An idle task's output discards watermarks, even this last one.
-        if (!readers_[reader].idle) {
+        // An idle task's output discards watermarks, even this last one. After the source, it wakes the reader first.
+        if (!readers_[reader].idle || rules_->settings.at == WatermarksAt::Reader) {
             sendWatermark(reader, Watermark::max());
         }
     }

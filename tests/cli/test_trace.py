@@ -25,6 +25,12 @@ def test_the_8_cases_that_flink_2_2_changes_match_it_and_only_it():
     assert len(differing_traces(cases)) == 8
 
 
+def test_reader_watermarks_spare_readers_and_late_shards_match_flink():
+    cases = lines_of(CORPUS / "sources.jsonl")
+    assert len(cases) == 40
+    assert differing_traces(cases) == []
+
+
 def scenario(steps, **config):
     return json.dumps({"config": {"shards": 1, "watermark": {"type": "monotonous"},
                                   "window": {"type": "tumbling", "size": 10}, **config}, "steps": steps})
@@ -41,6 +47,7 @@ def test_sums_are_exact_beyond_what_a_double_holds():
     (scenario([], shards=0), '"shards" must be'),
     (scenario([], idle=5), 'no setting "idle"'),
     (scenario([{"op": "record", "shard": 1, "key": "a", "ts": 1, "value": 1}]), '"shard" must be'),
+    (scenario([{"op": "finish", "shard": 0}], lateShards=[0]), "has not started"),
     (scenario([{"op": "end"}, {"op": "tick"}]), "after the end"),
     (scenario([], window={"type": "tumbling", "size": 10, "offset": 10}), "offset"),
 ])

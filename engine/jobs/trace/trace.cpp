@@ -77,6 +77,10 @@ struct ScriptedSources {
         case Step::Op::Advance:
             clock = clock + step.span;
             break;
+        case Step::Op::Start:
+            arrivals->shardEvents.push_back({stepTime(), step.shard, ShardEvent::Kind::Start});
+            state.apply(arrivals->shardEvents.back());
+            break;
         case Step::Op::Finish:
             finish(step.shard);
             break;
@@ -158,6 +162,10 @@ std::string traceOfScript(const TraceScript& script) {
                 return window.contains(step.time) && due.keys[row] == keys.ids[position];
             };
             describeFirings(due.where(holdsIt), *keys.dictionary, "late", line);
+        }
+        if (script.watermarks.at == WatermarksAt::Reader) {
+            line.erase("shardWm");
+            line.erase("shardStatus");
         }
         before = after;
         trace += line.dump() + "\n";

@@ -64,8 +64,11 @@ WatermarkSettings watermarkSettingsOf(const json& config) {
     WatermarkSettings settings;
     const bool isBounded = parseChoice(strategy.at("type").get<std::string>(), strategies) == 1;
     settings.outOfOrderness = Duration(isBounded ? integerField(strategy, "delay", 0) : 0);
-    if (hasValue(config, "readers")) {
-        settings.readers = static_cast<unsigned>(integerField(config, "readers", 1, maxShards));
+    settings.readers =
+        static_cast<unsigned>(integerField(config, hasValue(config, "readers") ? "readers" : "shards", 1, maxShards));
+    if (hasValue(config, "watermarksAt")) {
+        constexpr std::array<std::string_view, 2> places{"source", "reader"};
+        settings.at = static_cast<WatermarksAt>(parseChoice(config["watermarksAt"].get<std::string>(), places));
     }
     if (hasValue(config, "idleTimeout")) {
         settings.idleness = Duration(integerField(config, "idleTimeout", 1));
@@ -73,15 +76,31 @@ WatermarkSettings watermarkSettingsOf(const json& config) {
     return settings;
 }
 
-TraceScript::Step stepFrom(const json& entry, std::vector<bool>& finished) {
-    constexpr std::array<std::string_view, 5> names{"record", "tick", "advance", "finish", "end"};
+std::vector<Shard> scriptedShards(const json& config) {
+    std::vector<Shard> shards(integerField(config, "shards", 1, maxShards));
+    for (unsigned index = 0; index < shards.size(); ++index) {
+        shards[index].index = index;
+    }
+    for (const json& late : config.value("lateShards", json::array())) {
+        shards[integerField({{"lateShards", late}}, "lateShards", 0, std::ssize(shards) - 1)].startsLate = true;
+    }
+    return shards;
+}
+
+TraceScript::Step stepFrom(const json& entry, std::vector<ShardStatus>& statuses) {
+    constexpr std::array<std::string_view, 6> names{"record", "tick", "advance", "start", "finish", "end"};
     TraceScript::Step step{static_cast<Op>(parseChoice(entry.at("op").get<std::string>(), names))};
-    if (step.op == Op::Record || step.op == Op::Finish) {
-        step.shard = static_cast<ShardId>(integerField(entry, "shard", 0, std::ssize(finished) - 1));
-        if (finished[step.shard]) {
+    if (step.op == Op::Record || step.op == Op::Start || step.op == Op::Finish) {
+        step.shard = static_cast<ShardId>(integerField(entry, "shard", 0, std::ssize(statuses) - 1));
+        ShardStatus& status = statuses[step.shard];
+        if (status == ShardStatus::Finished) {
             throw Error("Shard {} has finished before {}.", step.shard, entry.dump());
         }
-        finished[step.shard] = step.op == Op::Finish;
+        if ((status == ShardStatus::Waiting) != (step.op == Op::Start)) {
+            throw Error("Shard {} has {} before {}.", step.shard, step.op == Op::Start ? "started" : "not started",
+                        entry.dump());
+        }
+        status = step.op == Op::Finish ? ShardStatus::Finished : ShardStatus::Active;
     }
     if (step.op == Op::Record) {
         step.key = entry.at("key");
@@ -98,22 +117,23 @@ TraceScript::Step stepFrom(const json& entry, std::vector<bool>& finished) {
 
 TraceScript::TraceScript(const nlohmann::json& json) {
     const auto& config = json.at("config");
-    allowOnly(config, {"shards", "readers", "watermark", "idleTimeout", "window", "allowedLateness", "lateSideOutput"});
-    shards.resize(integerField(config, "shards", 1, maxShards));
-    for (unsigned index = 0; index < shards.size(); ++index) {
-        shards[index].index = index;
-    }
+    allowOnly(config, {"shards", "readers", "watermark", "idleTimeout", "window", "allowedLateness", "lateSideOutput",
+                       "watermarksAt", "lateShards"});
+    shards = scriptedShards(config);
     watermarks = watermarkSettingsOf(config);
     operators = operatorSettings(config);
     lateSideOutput = hasValue(config, "lateSideOutput") && config["lateSideOutput"].get<bool>();
 
-    std::vector<bool> finished(shards.size());
+    std::vector<ShardStatus> statuses;
+    for (const Shard& shard : shards) {
+        statuses.push_back(shard.startsLate ? ShardStatus::Waiting : ShardStatus::Active);
+    }
     Duration elapsed = 0ms;
     for (const auto& entry : json.at("steps")) {
         if (!steps.empty() && steps.back().op == Op::End) {
             throw Error("{} comes after the end.", entry.dump());
         }
-        steps.push_back(stepFrom(entry, finished));
+        steps.push_back(stepFrom(entry, statuses));
         if ((elapsed += steps.back().span).count() > largestMillis) {
             throw Error("The clock runs past {} ms at {}.", largestMillis, entry.dump());
         }

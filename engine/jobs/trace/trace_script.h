@@ -12,7 +12,7 @@ namespace tidemark {
 /// A conformance scenario: settings, and steps that say when records come and when the clock moves and ticks.
 struct TraceScript {
     struct Step {
-        enum class Op { Record, Tick, Advance, Finish, End };
+        enum class Op { Record, Tick, Advance, Start, Finish, End };
 
         Op op = Op::Tick;
         ShardId shard = 0;
