@@ -2,6 +2,10 @@
 
 #include "ui/window/view_table.h"
 
+#include "ui/records/cleansing_view.h"
+#include "ui/records/faults_view.h"
+#include "ui/records/join_view.h"
+#include "ui/records/long_rides_view.h"
 #include "ui/travel/inspector/inspector_view.h"
 #include "ui/travel/lesson/lesson_view.h"
 #include "ui/travel/marks/mark_actions.h"
@@ -36,6 +40,10 @@ public:
             // Results of the window jobs
 
             // Results of the jobs without windows, and faults
+            {"cleansing", tr("Kept and dropped"), 'K', {RideCleansing}, Hero, AtFirst, makeView<CleansingView>},
+            {"join", tr("Join"), 'J', {RidesAndFares}, Hero, AtFirst, makeView<JoinView>},
+            {"long-rides", tr("Long rides"), 'O', {LongRides}, Hero, AtFirst, makeView<LongRidesView>},
+            {"faults", tr("Faults"), 'A', {}, Settings, AtFirst, makeView<FaultsView>},
 
             // Diagnosis
 
