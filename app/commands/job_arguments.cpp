@@ -2,10 +2,30 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/places/monitors.h"
+#include "engine/places/zones.h"
 #include "engine/settings/job_presets.h"
 #include "engine/settings/scenario_file.h"
 
 namespace tidemark {
+namespace {
+
+/// A bad file fails before the run rather than after it. Zones that cannot be remembered are still good for this run.
+void checkPlaceFiles(const Scenario& scenario) {
+    if (!scenario.monitorsFile.empty()) {
+        std::ignore = readMonitors(scenario.monitorsFile, scenario.input.encoding);
+    }
+    if (!scenario.zonesFile.empty()) {
+        const Zones zones = readZones(scenario.zonesFile);
+        try {
+            rememberZones(zones);
+        } catch (const Error& error) {
+            fmt::print(stderr, "The zones will not be remembered. {}\n", error.what());
+        }
+    }
+}
+
+} // namespace
 
 void JobArguments::declare(Arguments& arguments) {
     std::vector<std::string> names;
@@ -44,6 +64,7 @@ Scenario JobArguments::scenarioAsGiven() const {
     }
     scenario = withChanges(std::move(scenario), changes_);
     validate(scenario);
+    checkPlaceFiles(scenario);
     return scenario;
 }
 

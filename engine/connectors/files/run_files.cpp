@@ -2,6 +2,7 @@
 
 #include "engine/base/atomic_file.h"
 #include "engine/base/error.h"
+#include "engine/connectors/files/geojson_format.h"
 #include "engine/connectors/files/summary.h"
 #include "engine/connectors/files/table_format.h"
 #include "engine/settings/spelling.h"
@@ -16,6 +17,9 @@ namespace {
 constexpr std::array<std::string_view, 3> fileFormatNames{"csv", "jsonl", "geojson"};
 
 std::unique_ptr<TableFormat> formatFor(const Run& run, const Output& output, FileFormat format) {
+    if (format == FileFormat::GeoJson) {
+        return geoJsonFormat(run, output);
+    }
     return format == FileFormat::Csv ? csvFormat(output.columns(), run.zone())
                                      : jsonLinesFormat(output.columns(), run.zone());
 }

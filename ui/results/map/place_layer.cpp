@@ -29,7 +29,7 @@ QGeoRectangle PlaceShapes::home() const {
 }
 
 QColor PlaceLayer::colourOf(const PlaceValues::Entry& entry) const {
-    return entry.faint ? mixed(theme().land, theme().faint, 0.5) : values_.scale.colourOf(entry.value);
+    return entry.faint ? traceColour() : values_.scale.colourOf(entry.value);
 }
 
 std::shared_ptr<const MapLayer> makePlaceLayer(std::shared_ptr<const PlaceShapes> shapes, PlaceValues values) {
@@ -44,6 +44,10 @@ std::shared_ptr<const MapLayer> makePlaceLayer(std::shared_ptr<const PlaceShapes
         break;
     }
     return nullptr;
+}
+
+QColor traceColour() {
+    return mixed(theme().land, theme().faint, 0.4);
 }
 
 QString placeLabel(const RunPlaces& places, const std::string& key) {

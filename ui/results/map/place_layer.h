@@ -45,6 +45,9 @@ struct PlaceValues {
 [[nodiscard]] std::shared_ptr<const MapLayer> makePlaceLayer(std::shared_ptr<const PlaceShapes> shapes,
                                                              PlaceValues values);
 
+/// The colour of faint entries.
+[[nodiscard]] QColor traceColour();
+
 /// "Penn Station · dr5ru4x", or the key alone.
 [[nodiscard]] QString placeLabel(const RunPlaces& places, const std::string& key);
 

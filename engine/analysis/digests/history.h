@@ -1,0 +1,56 @@
+#pragma once
+
+#include "engine/analysis/digests/unsettled.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+/// One series' value in one window. For running totals, `window.end` is the arrival time that the total had reached.
+struct Sample {
+    Window window;
+    std::uint32_t records = 0;
+    double value = 0;
+    KeyId best = noKey; ///< For Statistic::Best.
+};
+
+/// Each series' samples, by the window's end.
+using Histories = std::vector<std::vector<Sample>>;
+
+/// Which keys of a window operator make which series, and what is shown of them.
+struct HistoryPlan {
+    enum class Statistic {
+        Count,
+        Measure, ///< Merged over a series' keys as the measure's function demands.
+        Best,    ///< The key with the highest measure. A tie goes to the first.
+        Median   ///< Of the measure's column, over the records themselves. It needs a grid of windows.
+    };
+    static constexpr std::uint8_t noSeries = 255;
+
+    Statistic statistic = Statistic::Count;
+    std::size_t measure = 0;
+    std::size_t seriesCount = 1;
+    std::vector<std::uint8_t> seriesOfKey; ///< Empty: all keys make one series.
+
+    /// Makes a series of each key, given as displayKey() shows it. With none, all keys make one.
+    void follow(const WindowOperator& windows, const std::vector<std::string>& keys);
+    /// For the taxi job's second operator: JFK, then LGA. A pickup cell or zone keeps only the trips from around it.
+    void followAirports(const WindowOperator& windows, const std::optional<std::string>& pickup);
+};
+
+/// No series is longer: where there are more windows, each stretch keeps its lowest and highest.
+inline constexpr std::size_t mostSamples = 1200;
+
+/// The final values of the whole run. Counts and sums are 0 beside a stretch of windows without records.
+[[nodiscard]] Histories finalHistories(const WindowOperator& windows, const HistoryPlan& plan, Progress& progress);
+
+/// The values of unsettled windows, from the rows that unsettledAt() gave for a cursor.
+[[nodiscard]] Histories historiesOf(const WindowOperator& windows, const HistoryPlan& plan, const WindowRows& rows,
+                                    Cursor cursor);
+
+/// The keys with the most records, as displayKey() shows them. Ties stay in key order.
+[[nodiscard]] std::vector<std::string> busiestKeys(const WindowOperator& windows, std::size_t most);
+
+} // namespace tidemark

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "engine/events/time_zone.h"
+#include "engine/ingest/condition.h"
+#include "engine/jobs/output.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tidemark {
+
+/// One column of a batch as people read it: times as dates, cents as money.
+class ReadableCells {
+public:
+    ReadableCells(const OutputColumn& column, const RowBatch::Cells& cells, const TimeZone& zone);
+
+    /// Empty if the value is missing. Valid until the next call.
+    [[nodiscard]] std::string_view text(std::size_t row);
+    /// NaN if the value is missing or is a text that is no number.
+    [[nodiscard]] double number(std::size_t row) const;
+
+private:
+    [[nodiscard]] std::string spell(std::int64_t integer) const;
+
+    OutputColumn::Type type_;
+    const RowBatch::Cells* cells_;
+    TimeZone zone_;
+    std::int64_t lastInteger_ = RowBatch::missing;
+    std::string lastText_;
+};
+
+[[nodiscard]] std::vector<ReadableCells> readableCellsOf(const Output& output, const RowBatch& batch,
+                                                         const TimeZone& zone);
+
+/// What is typed above a table: words that must each occur in some cell, whatever their case, or conditions on columns
+/// as --where takes them, such as `pickup_count >= 10`.
+class RowFilter {
+public:
+    /// Throws UsageError.
+    RowFilter(const Output& output, const std::string& text);
+
+    [[nodiscard]] bool keepsAll() const { return words_.empty() && conditions_.empty(); }
+    [[nodiscard]] bool keeps(std::vector<ReadableCells>& columns, std::size_t row) const;
+
+private:
+    std::vector<std::string> words_;
+    std::vector<std::pair<std::size_t, Condition>> conditions_;
+};
+
+} // namespace tidemark

@@ -1,0 +1,97 @@
+#include "engine/connectors/files/geojson_format.h"
+
+#include "engine/analysis/digests/run_places.h"
+#include "engine/base/error.h"
+#include "engine/places/geojson.h"
+#include "engine/settings/job_presets.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+class GeoJsonFormat final : public TableFormat {
+public:
+    GeoJsonFormat(const Run& run, const Output& output)
+        : places_(run), columns_(output.columns()), properties_(jsonLinesFormat(columns_, run.zone())) {
+        if (places_.hasPositions() || run.rides) {
+            return;
+        }
+        if (places_.kind() == RunPlaces::Kind::Zones) {
+            throw Error("GeoJSON needs the taxi zones' outlines. Give the Taxi Zone Shapefile once with --zones FILE. "
+                        "It is at {}",
+                        zonesPage);
+        }
+        if (places_.kind() == RunPlaces::Kind::Monitors) {
+            throw Error(
+                "GeoJSON needs the monitors' positions. Give a file with latitude and longitude with --monitors.");
+        }
+        throw UsageError("The results of {} have no places, so they cannot be GeoJSON. Choose csv or jsonl.",
+                         presetOf(run.scenario.input.job).name);
+    }
+
+    [[nodiscard]] std::string header() const override { return "{\"type\":\"FeatureCollection\",\"features\":[\n"; }
+    [[nodiscard]] std::string separator() const override { return ",\n"; }
+    [[nodiscard]] std::string footer() const override { return "\n]}\n"; }
+
+    void format(const RowBatch& batch, std::string& text) const override {
+        std::string lines;
+        properties_->format(batch, lines);
+        std::string_view rest = lines;
+        text.clear();
+        for (std::size_t row = 0; row < batch.size; ++row) {
+            const std::string_view properties = rest.substr(0, rest.find('\n'));
+            rest.remove_prefix(properties.size() + 1);
+            fmt::format_to(std::back_inserter(text), R"({}{{"type":"Feature","properties":{},"geometry":{}}})",
+                           row == 0 ? "" : separator(), properties,
+                           places_.kind() == RunPlaces::Kind::None ? rideGeometry(batch, row)
+                                                                   : keyGeometry(batch, row));
+        }
+    }
+
+private:
+    template <class Cells>
+    [[nodiscard]] const Cells* cellsNamed(const RowBatch& batch, std::string_view name) const {
+        const auto column = std::ranges::find(columns_, name, &OutputColumn::name);
+        return column == columns_.end() ? nullptr : std::get_if<Cells>(&batch.columns[column - columns_.begin()]);
+    }
+
+    [[nodiscard]] std::string keyGeometry(const RowBatch& batch, std::size_t row) const {
+        const auto& keys = *cellsNamed<RowBatch::Texts>(
+            batch, places_.kind() == RunPlaces::Kind::Monitors ? "monitor_id" : "location");
+        const std::optional<KeyPlace> place = places_.find(keys[row]);
+        if (!place) {
+            return "null";
+        }
+        if (place->cell) {
+            return areaGeometry({{ringAround(*place->cell)}});
+        }
+        return place->zone != nullptr ? areaGeometry(place->zone->polygons) : pathGeometry(place->monitor->path);
+    }
+
+    [[nodiscard]] std::string rideGeometry(const RowBatch& batch, std::size_t row) const {
+        std::vector<GeoPoint> path;
+        for (const auto& [north, east] : {std::pair("start_lat", "start_lon"), std::pair("end_lat", "end_lon")}) {
+            const auto* latitudes = cellsNamed<RowBatch::Numbers>(batch, north);
+            const auto* longitudes = cellsNamed<RowBatch::Numbers>(batch, east);
+            const GeoPoint point =
+                latitudes && longitudes ? GeoPoint{(*latitudes)[row], (*longitudes)[row]} : GeoPoint{};
+            if (globe.contains(point) && point != GeoPoint{}) { // Zero is how these files say "unknown".
+                path.push_back(point);
+            }
+        }
+        return path.empty() ? "null" : pathGeometry(path);
+    }
+
+    RunPlaces places_;
+    std::vector<OutputColumn> columns_;
+    std::unique_ptr<TableFormat> properties_;
+};
+
+} // namespace
+
+std::unique_ptr<TableFormat> geoJsonFormat(const Run& run, const Output& output) {
+    return std::make_unique<GeoJsonFormat>(run, output);
+}
+
+} // namespace tidemark

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/analysis/digests/speed_grid.h"
+#include "ui/results/common/colour_scale.h"
+#include "ui/results/common/standing_text.h"
+
+namespace tidemark {
+
+/// What the speed grid and the monitors' map have in common.
+struct SpeedText {
+    Q_DECLARE_TR_FUNCTIONS(SpeedText)
+
+public:
+    [[nodiscard]] static ColourScale scale(const SpeedYardstick& yardstick) {
+        return {ColourScale::Kind::Speeds, yardstick.free(),
+                yardstick.byLimit ? tr("Speed, % of the limit") : tr("Mean speed")};
+    }
+
+    [[nodiscard]] static QString reading(double speed, std::optional<double> limit) {
+        const QString mean = tr("Mean speed: %1").arg(StandingText::number(speed));
+        return limit ? tr("%1, limit %2").arg(mean, StandingText::number(*limit)) : mean;
+    }
+};
+
+} // namespace tidemark

@@ -1,0 +1,27 @@
+#include "ui/results/charts/chart_recipe.h"
+
+#include "ui/results/charts/history_chart.h"
+#include "ui/results/common/standing_text.h"
+#include "ui/results/map/place_layer.h"
+
+namespace tidemark {
+
+void ChartRecipe::follow(const Run& run, const RunPlaces& places, std::vector<std::string> chosen,
+                         const QString& quantity, const QString& allKeys) {
+    keys = std::move(chosen);
+    plan.follow(*run.mainWindows(), keys);
+    for (const std::string& key : keys) {
+        names << (key.empty() ? HistoryChart::tr("(no key)") : placeLabel(places, key));
+    }
+    if (keys.empty()) {
+        names << allKeys;
+    }
+    const QString per = StandingText::perWindow(run.scenario.window());
+    heading =
+        per.isEmpty() ? HistoryChart::tr("%1 so far").arg(quantity) : HistoryChart::tr("%1 per %2").arg(quantity, per);
+    if (names.size() == 1) {
+        heading = HistoryChart::tr("%1, %2").arg(heading, names.front());
+    }
+}
+
+} // namespace tidemark

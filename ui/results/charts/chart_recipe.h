@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/analysis/digests/history.h"
+#include "engine/analysis/digests/run_places.h"
+
+#include <QStringList>
+
+#include <functional>
+#include <memory>
+
+namespace tidemark {
+
+/// What a chart of values over time shows, in words and as a plan for the engine.
+struct ChartRecipe {
+    std::size_t operatorIndex = 0;
+    HistoryPlan plan;
+    QString heading;
+    QString whenEmpty;
+    QStringList names;             ///< Of the series. One alone needs no legend.
+    std::vector<std::string> keys; ///< What clicking each series selects, if anything.
+    bool inCents = false;
+    std::optional<double> limit; ///< A level to mark.
+    /// Says more about a sample, in its hover card.
+    std::function<QString(const Sample&)> remark;
+    std::shared_ptr<const Dictionary> dictionary; ///< For Sample::best.
+
+    /// Makes a series of each key, or one of them all, and names them and the heading after `quantity`.
+    void follow(const Run& run, const RunPlaces& places, std::vector<std::string> chosen, const QString& quantity,
+                const QString& allKeys);
+};
+
+} // namespace tidemark

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ui/results/charts/history_chart.h"
+#include "ui/results/common/result_view.h"
+
+namespace tidemark {
+
+/// A view that is one HistoryChart. A subclass says what it shows.
+class HistoryView : public ResultView {
+    Q_OBJECT
+
+public:
+    explicit HistoryView(Requests& requests);
+
+    [[nodiscard]] DataTable dataTable() const override { return chart_->dataTable(); }
+
+protected:
+    /// It runs off the UI thread, so it must own what it uses.
+    using RecipeMaker = std::function<ChartRecipe(const Run&, const RunPlaces&)>;
+
+    /// Asked again when the run or the selected key changes.
+    [[nodiscard]] virtual RecipeMaker recipe() = 0;
+
+    void follow(News news) final;
+    void clear() override;
+
+    [[nodiscard]] HistoryChart& chart() const { return *chart_; }
+    /// The selected key after the few that were selected just before it. None once the selection is let go.
+    [[nodiscard]] const std::vector<std::string>& recentKeys() const { return recentKeys_; }
+
+private:
+    void noteSelectedKey();
+
+    HistoryChart* chart_;
+    RecipeMaker recipe_;
+    Prepared<ChartContent> content_;
+    std::vector<std::string> recentKeys_;
+};
+
+} // namespace tidemark

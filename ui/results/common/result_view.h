@@ -1,0 +1,83 @@
+#pragma once
+
+#include "engine/analysis/digests/standing.h"
+#include "ui/common/background.h"
+#include "ui/common/view.h"
+#include "ui/results/map/place_layer.h"
+
+#include <memory>
+
+namespace tidemark {
+
+/// What a view works out once for a run and then uses at every cursor. Copies share it. The view's Background makes it,
+/// when its work first asks for it.
+template <class Value>
+class Prepared {
+public:
+    /// Copies made before keep the old value.
+    void forget() { slot_ = std::make_shared<std::shared_ptr<const Value>>(); }
+
+    template <class Make>
+    [[nodiscard]] std::shared_ptr<const Value> get(Make make) const {
+        if (!*slot_) {
+            *slot_ = std::make_shared<const Value>(make());
+        }
+        return *slot_;
+    }
+
+private:
+    std::shared_ptr<std::shared_ptr<const Value>> slot_ = std::make_shared<std::shared_ptr<const Value>>();
+};
+
+/// A view of a window job's results. It loads the run's places, and is told what is new in each snapshot. It keeps no
+/// run alive itself.
+class ResultView : public View {
+    Q_OBJECT
+
+public:
+    explicit ResultView(Requests& requests);
+
+protected:
+    struct News {
+        bool run = false; ///< Also when its places or the theme have changed.
+        bool key = false;
+    };
+
+    /// The snapshot has a run, and its run, cursor or selection is new.
+    virtual void follow(News news) = 0;
+    /// What is shown belongs to a scenario that has been closed.
+    virtual void clear() = 0;
+
+    void present(const Snapshot& snapshot) final;
+    void themeChanged() final { run_.reset(); }
+    /// Follows as if the run were new, after one of the view's own controls has changed.
+    void startOver();
+
+    [[nodiscard]] Background& background() { return background_; }
+    /// Null until follow() is first called.
+    [[nodiscard]] const std::shared_ptr<const PlaceShapes>& shapes() const { return shapes_; }
+    /// The selected window or range; for sparse trips, all time unless one is selected.
+    [[nodiscard]] Focus focus() const;
+
+    /// Choosing what is selected already lets go of it.
+    void chooseKey(const std::optional<std::string>& key);
+    void chooseWindow(const Window& window, const std::optional<std::string>& key);
+    void chooseRange(const std::optional<Window>& range);
+
+private:
+    void loadPlaces(const std::shared_ptr<const Run>& run);
+
+    using PlacesSource = std::tuple<RunPlaces::Kind, std::string, std::string>;
+
+    std::weak_ptr<const Run> run_;
+    Cursor cursor_;
+    Selection selection_;
+    bool playing_ = false;
+    unsigned opening_ = 0;
+    std::optional<PlacesSource> placesSource_;
+    std::shared_ptr<const PlaceShapes> shapes_;
+    Background placesLoader_;
+    Background background_;
+};
+
+} // namespace tidemark

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/analysis/digests/standing.h"
+
+#include <QColor>
+#include <QCoreApplication>
+
+namespace tidemark {
+
+/// The words that views share for windows and their values.
+struct StandingText {
+    Q_DECLARE_TR_FUNCTIONS(StandingText)
+
+public:
+    /// "Fri 8 Jan 2010 17:00:00 – 18:00:00", "Everything so far"
+    [[nodiscard]] static QString period(const Standing& standing, const TimeZone& zone);
+    /// "17:00 – 18:00, open": for where there is little room.
+    [[nodiscard]] static QString brief(const Standing& standing, const TimeZone& zone);
+    /// "Open, with 3 earlier windows still waiting for the watermark"
+    [[nodiscard]] static QString status(const Standing& standing);
+    [[nodiscard]] static QColor statusColour(const Standing& standing);
+
+    /// "hour", "5 min", "session": what follows "per". Empty for running totals.
+    [[nodiscard]] static QString perWindow(const WindowSpec& spec);
+    /// "1,234", "56.7", "0.0123"
+    [[nodiscard]] static QString number(double value);
+    /// "$12.50"
+    [[nodiscard]] static QString dollars(double cents);
+};
+
+} // namespace tidemark

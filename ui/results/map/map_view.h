@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ui/results/common/result_view.h"
+#include "ui/results/map/map_widget.h"
+
+class QBoxLayout;
+
+namespace tidemark {
+
+/// A view that colours the places of a run's keys. Until they are known, it says how to give them.
+class MapView : public ResultView {
+    Q_OBJECT
+
+public:
+    /// What a subclass works out for one cursor.
+    struct Frame {
+        std::shared_ptr<const Standing> standing;
+        std::shared_ptr<const MapLayer> layer;
+        ColourScale scale;
+        QString detail;     ///< The caption's second line.
+        QString traceLabel; ///< What faint places stand for, if there are any.
+    };
+
+    explicit MapView(Requests& requests);
+
+    [[nodiscard]] DataTable dataTable() const override;
+
+protected:
+    void clear() override;
+    void display(Frame frame);
+    /// Shows the map if there are places for it, and otherwise the notice. Returns which.
+    bool showMapOrNotice();
+    /// `choose` is what the notice's button does.
+    void setNotice(const QString& text, const QString& buttonText, std::function<void()> choose);
+
+    [[nodiscard]] QBoxLayout& column() const { return *column_; }
+
+private:
+    QBoxLayout* column_;
+    MapWidget* map_;
+    QWidget* notice_;
+    std::shared_ptr<const Standing> standing_;
+};
+
+} // namespace tidemark

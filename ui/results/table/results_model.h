@@ -1,0 +1,51 @@
+#pragma once
+
+#include "engine/analysis/digests/table_index.h"
+#include "ui/common/background.h"
+
+#include <QAbstractTableModel>
+
+#include <memory>
+
+namespace tidemark {
+
+/// A TableIndex for a table view. Only the lines around what is on screen are spelt out, off the UI thread.
+class ResultsModel final : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    using QAbstractTableModel::QAbstractTableModel;
+
+    /// `index` may be null. The run is not kept alive.
+    void reset(const std::shared_ptr<const Run>& run, std::size_t output, std::shared_ptr<const TableIndex> index);
+    /// Lines that are emitted after it are faint.
+    void setCursor(Cursor cursor) { cursor_ = cursor; }
+
+    /// Makes sure that some lines are at hand.
+    void fetch(std::size_t first, std::size_t count);
+    /// Takes lines that have been fetched elsewhere, in place of those at hand.
+    void take(std::size_t first, std::vector<TableLine> lines);
+    /// Null unless it is at hand.
+    [[nodiscard]] const TableLine* line(int row) const;
+    [[nodiscard]] const std::vector<TableLine>& linesAtHand() const { return lines_; }
+
+    [[nodiscard]] const std::vector<OutputColumn>& columns() const { return columns_; }
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& cell, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    [[nodiscard]] Qt::Alignment alignmentOf(int column) const;
+
+    std::weak_ptr<const Run> run_;
+    std::shared_ptr<const TableIndex> index_;
+    std::vector<OutputColumn> columns_;
+    Cursor cursor_;
+    std::size_t firstLine_ = 0;
+    std::vector<TableLine> lines_;
+    Background fetcher_;
+};
+
+} // namespace tidemark

@@ -1,0 +1,265 @@
+#include "ui/results/table/results_view.h"
+
+#include "ui/common/strings.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QScrollBar>
+#include <QStyle>
+#include <QTableView>
+
+namespace tidemark {
+
+ResultsView::ResultsView(Requests& requests)
+    : View(requests), output_(new QComboBox), filter_(new QLineEdit), follow_(new QCheckBox(tr("Follow the cursor"))),
+      status_(plainLabel()), table_(new QTableView), model_(new ResultsModel(this)) {
+    const std::tuple<QWidget*, const char*, QString> names[] = {{output_, "resultsOutput", tr("Output")},
+                                                                {filter_, "resultsFilter", tr("Filter")},
+                                                                {follow_, "resultsFollow", follow_->text()},
+                                                                {status_, "resultsStatus", tr("Rows")},
+                                                                {table_, "resultsTable", tr("Results")}};
+    for (const auto& [widget, id, name] : names) {
+        widget->setObjectName(id);
+        widget->setAccessibleName(name);
+    }
+    layOut();
+    connectControls();
+}
+
+void ResultsView::layOut() {
+    output_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    filter_->setClearButtonEnabled(true);
+    filter_->setPlaceholderText(tr("Filter by words, or by a condition such as count > 10"));
+    follow_->setChecked(true);
+    status_->setContentsMargins(10, 3, 10, 3);
+    table_->setModel(model_);
+    table_->setFrameShape(QFrame::NoFrame);
+    table_->setShowGrid(false);
+    table_->setWordWrap(false);
+    table_->setAlternatingRowColors(true);
+    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
+    table_->setSelectionMode(QAbstractItemView::SingleSelection);
+    table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    table_->setTabKeyNavigation(false);
+    table_->verticalHeader()->hide();
+    table_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
+    QHeaderView* header = table_->horizontalHeader();
+    header->setHighlightSections(false); // Highlighting asks about every row of a column.
+    header->setStretchLastSection(true);
+    header->setSectionsClickable(true);
+    header->setSortIndicatorShown(true);
+    header->setSortIndicatorClearable(true);
+    header->setSortIndicator(-1, Qt::AscendingOrder);
+
+    auto* controls = new QHBoxLayout;
+    controls->setContentsMargins(8, 6, 8, 6);
+    controls->setSpacing(8);
+    controls->addWidget(output_);
+    controls->addWidget(filter_, 1);
+    controls->addWidget(follow_);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addLayout(controls);
+    column->addWidget(table_, 1);
+    column->addWidget(status_);
+}
+
+void ResultsView::connectControls() {
+    connect(output_, &QComboBox::currentIndexChanged, this, [this] {
+        forgetQuery();
+        buildIndex();
+    });
+    connect(filter_, &QLineEdit::textChanged, this, &ResultsView::buildIndex);
+    connect(table_->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &ResultsView::buildIndex);
+    connect(follow_, &QCheckBox::toggled, this, &ResultsView::followCursor);
+    connect(table_->verticalScrollBar(), &QScrollBar::valueChanged, this, &ResultsView::fetchVisible);
+    // Scrolling by hand is a wish to stay there.
+    connect(table_->verticalScrollBar(), &QScrollBar::actionTriggered, this, [this] { follow_->setChecked(false); });
+    connect(table_, &QTableView::pressed, this, &ResultsView::choose);
+    connect(table_, &QTableView::activated, this, &ResultsView::choose);
+    connect(model_, &ResultsModel::dataChanged, this, &ResultsView::fitColumns);
+    connect(&indexer_, &Background::failed, this, [this](const QString& message) { showStatus(message, true); });
+    table_->viewport()->installEventFilter(this);
+}
+
+bool ResultsView::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() == QEvent::Resize) {
+        fetchVisible();
+    }
+    return View::eventFilter(watched, event);
+}
+
+void ResultsView::present(const Snapshot& snapshot) {
+    if (std::exchange(opening_, snapshot.opening) != snapshot.opening) {
+        forgetQuery();
+        follow_->setChecked(true);
+        model_->reset(nullptr, 0, nullptr);
+    }
+    if (run_.lock() != snapshot.run || !snapshot.run) {
+        run_ = snapshot.run;
+        if (snapshot.run) {
+            offerOutputs(*snapshot.run);
+        }
+        buildIndex();
+    } else if (cursor_ != snapshot.cursor) {
+        followCursor();
+    }
+}
+
+void ResultsView::offerOutputs(const Run& run) {
+    const QSignalBlocker quiet(output_);
+    const QString chosen = output_->currentText();
+    output_->clear();
+    for (const auto& output : run.outputs) {
+        output_->addItem(toQt(output->name()));
+    }
+    output_->setCurrentText(chosen);
+    if (!std::ranges::equal(model_->columns(), run.outputs.at(output_->currentIndex())->columns(), {},
+                            &OutputColumn::name, &OutputColumn::name)) {
+        forgetQuery();
+    }
+}
+
+void ResultsView::forgetQuery() {
+    const QSignalBlocker quietFilter(filter_);
+    const QSignalBlocker quietHeader(table_->horizontalHeader());
+    filter_->clear();
+    table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    columnsFitted_ = false;
+}
+
+void ResultsView::buildIndex() {
+    const std::shared_ptr<const Run> run = run_.lock();
+    index_.reset();
+    follower_.cancel();
+    if (!run) {
+        indexer_.cancel();
+        model_->reset(nullptr, 0, nullptr);
+        showStatus({});
+        return;
+    }
+    const QHeaderView* header = table_->horizontalHeader();
+    const int sortColumn = header->sortIndicatorSection();
+    const TableQuery query{filter_->text().toStdString(),
+                           sortColumn < 0 ? std::nullopt : std::optional<std::size_t>(sortColumn),
+                           header->sortIndicatorOrder() == Qt::DescendingOrder};
+    const std::size_t output = output_->currentIndex();
+    follow_->setEnabled(!query.sortColumn);
+    if (query.sortColumn || !query.filter.empty()) {
+        showStatus(query.sortColumn ? tr("Sorting…") : tr("Filtering…"));
+    }
+    indexer_.start(
+        [=](Progress& progress) { return std::make_shared<const TableIndex>(*run, output, query, progress); },
+        [=, this](std::shared_ptr<const TableIndex> index) { adopt(run, output, std::move(index)); });
+}
+
+void ResultsView::adopt(const std::shared_ptr<const Run>& run, std::size_t output,
+                        std::shared_ptr<const TableIndex> index) {
+    index_ = std::move(index);
+    model_->reset(run, output, index_);
+    // Times are shown as dates here, so the columns that repeat a window's as dates add nothing.
+    for (int column = 0; column < model_->columnCount(); ++column) {
+        table_->setColumnHidden(column, !run->windows.empty() &&
+                                            model_->columns()[column].type == OutputColumn::Type::ReadableTime);
+    }
+    fetchVisible();
+    followCursor();
+}
+
+void ResultsView::followCursor() {
+    cursor_ = snapshot().cursor;
+    const std::shared_ptr<const Run> run = run_.lock();
+    if (!index_ || !run) {
+        return;
+    }
+    struct Frame {
+        std::size_t emitted = 0;
+        std::size_t top = 0;
+        std::vector<TableLine> lines; ///< To scroll to.
+    };
+    follower_.follow(
+        [run, index = index_, cursor = cursor_, follow = follow_->isChecked(),
+         rows = static_cast<std::size_t>(visibleRows())](Progress& progress) {
+            const TableIndex::Emitted emitted = index->emittedAt(*run, cursor);
+            if (!follow || !emitted.newestLine) {
+                return Frame{emitted.rows};
+            }
+            const std::size_t top = std::min(*emitted.newestLine - std::min(*emitted.newestLine, rows * 3 / 4),
+                                             index->size() - std::min(index->size(), rows));
+            return Frame{emitted.rows, top, index->lines(*run, top, rows + 1, progress)};
+        },
+        [this, cursor = cursor_](Frame frame) {
+            model_->setCursor(cursor);
+            if (!frame.lines.empty() && follow_->isChecked()) {
+                model_->take(frame.top, std::move(frame.lines));
+                table_->scrollTo(model_->index(static_cast<int>(frame.top), table_->columnAt(0)),
+                                 QAbstractItemView::PositionAtTop);
+            }
+            table_->viewport()->update();
+            const QString emitted =
+                tr("%1 of %2 rows emitted so far").arg(countText(frame.emitted), countText(index_->rowCount()));
+            showStatus(filter_->text().isEmpty()
+                           ? emitted
+                           : tr("Matching rows: %1 · %2").arg(countText(index_->size()), emitted));
+        });
+}
+
+void ResultsView::showStatus(const QString& text, bool isError) {
+    status_->setText(text);
+    if (const QString role = isError ? "error" : "muted"; status_->property("role") != role) {
+        status_->setProperty("role", role);
+        status_->style()->polish(status_);
+    }
+}
+
+int ResultsView::visibleRows() const {
+    return table_->viewport()->height() / table_->verticalHeader()->defaultSectionSize() + 1;
+}
+
+void ResultsView::fetchVisible() {
+    model_->fetch(table_->verticalScrollBar()->value(), visibleRows());
+}
+
+void ResultsView::fitColumns() {
+    if (std::exchange(columnsFitted_, true)) {
+        return;
+    }
+    constexpr int padding = 30;
+    constexpr int widest = 320;
+    for (int column = 0; column < model_->columnCount(); ++column) {
+        int width =
+            fontMetrics().horizontalAdvance(model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());
+        for (const TableLine& line : model_->linesAtHand()) {
+            width = std::max(width, fontMetrics().horizontalAdvance(toQt(line.cells[column])));
+        }
+        table_->setColumnWidth(column, std::min(width + padding, widest));
+    }
+}
+
+void ResultsView::choose(const QModelIndex& cell) {
+    if (const TableLine* line = model_->line(cell.row())) {
+        const Selection selection{line->key, line->window};
+        follow_->setChecked(false);
+        emit requests().select(selection);
+    }
+}
+
+DataTable ResultsView::dataTable() const {
+    DataTable table(1);
+    for (const OutputColumn& column : model_->columns()) {
+        table.front() << toQt(column.name);
+    }
+    const int top = table_->verticalScrollBar()->value();
+    for (int row = top; row < top + visibleRows() && model_->line(row) != nullptr; ++row) {
+        std::ranges::transform(model_->line(row)->cells, std::back_inserter(table.emplace_back()), toQt);
+    }
+    return table;
+}
+
+} // namespace tidemark

@@ -1,0 +1,155 @@
+#include "ui/results/taxi/pickup_map_view.h"
+
+#include "engine/replay/bulk.h"
+#include "ui/common/strings.h"
+#include "ui/common/theme.h"
+#include "ui/results/common/place_files.h"
+#include "ui/results/common/standing_text.h"
+#include "ui/results/taxi/top_cells_view.h"
+#include "ui/results/taxi/trip_time.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QToolButton>
+
+#include <unordered_map>
+
+namespace tidemark {
+namespace {
+
+/// The top of a scale that a few outstanding places do not flatten.
+double topOfPickupScale(const Standing& standing) {
+    return roundedUp(std::max(4.0, quantileOf(standing, 0.99)));
+}
+
+/// An open window's counts over traces of the window before. With an `afterglow` above 0, that share of the earlier
+/// count shows until it is overtaken, so that a fast replay does not flash dark at every boundary.
+std::vector<PlaceValues::Entry> pickupEntries(const Standing& standing, const Standing& before, double afterglow) {
+    std::vector<PlaceValues::Entry> entries;
+    std::unordered_map<KeyId, std::size_t> entryOfKey;
+    for (const Standing::Entry& entry : standing.entries) {
+        entryOfKey[entry.key] = entries.size();
+        entries.push_back({std::string(standing.keyOf(entry)), entry.value});
+    }
+    for (const Standing::Entry& entry : before.entries) {
+        const double glow = afterglow * entry.value;
+        if (const auto known = entryOfKey.find(entry.key); known != entryOfKey.end()) {
+            entries[known->second].value = std::max(entries[known->second].value, glow);
+        } else {
+            entries.push_back({std::string(before.keyOf(entry)), glow, glow < 0.3});
+        }
+    }
+    return entries;
+}
+
+} // namespace
+
+PickupMapView::PickupMapView(Requests& requests)
+    : MapView(requests), ranking_(new RankingChart(this)), timeNote_(plainLabel()),
+      byPickup_(addAction(tr("Use pickup time"), Qt::ALT | Qt::Key_P)),
+      sumAll_(addAction(tr("Sum all windows"), Qt::ALT | Qt::Key_S)) {
+    setNotice(tr("These trips name taxi zones, whose outlines do not come with Tidemark. Download the “Taxi Zone "
+                 "Shapefile” from %1 and drop it on this window. It is remembered for later.")
+                  .arg(toQt(zonesPage)),
+              tr("Choose the file…"), [this] { PlaceFiles::chooseZones(this, this->requests()); });
+    ranking_->hide();
+    column().addWidget(ranking_, 1);
+    connect(ranking_, &RankingChart::keyChosen, this, &PickupMapView::chooseKey);
+    addFooter();
+}
+
+void PickupMapView::addFooter() {
+    byPickup_->setObjectName("byPickupTime");
+    connect(byPickup_, &QAction::triggered, this,
+            [this](bool on) { emit requests().change({{"time", on ? "pickup_datetime" : ""}}); });
+    sumAll_->setObjectName("sumAllWindows");
+    connect(sumAll_, &QAction::triggered, this, [this](bool on) {
+        if (const auto& run = snapshot().run) {
+            const Bulk bulk = bulkOfEventTimes(*run->arrivals);
+            chooseRange(on ? std::optional(Window{{bulk.firstMs}, {bulk.lastMs + 1}}) : std::nullopt);
+        }
+    });
+    timeNote_->setProperty("role", "muted");
+    timeNote_->setFont(smallFont());
+    timeNote_->setWordWrap(false);
+    timeNote_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(10, 1, 4, 1);
+    row->addWidget(timeNote_, 1);
+    for (QAction* action : {byPickup_, sumAll_}) {
+        action->setCheckable(true);
+        action->setToolTip(tr("%1 (%2)").arg(action->text(), action->shortcut().toString(QKeySequence::NativeText)));
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        button->setAccessibleName(action->text());
+        button->setFont(smallFont());
+        row->addWidget(button);
+    }
+    column().addLayout(row);
+}
+
+void PickupMapView::updateFooter() {
+    const Run& run = *snapshot().run;
+    const bool lacksDropoffs = TripTime::isPickup(run) && run.scenario.input.timeField.empty();
+    timeNote_->setText(lacksDropoffs ? tr("These trips have no dropoff time, so hours are pickup hours.")
+                                     : tr("A pickup counts in the window of its %1.").arg(TripTime::name(run)));
+    byPickup_->setChecked(TripTime::isPickup(run));
+    byPickup_->setEnabled(!lacksDropoffs);
+    sumAll_->setChecked(focus().range.has_value());
+    sumAll_->setEnabled(focus().range != allEventTime);
+}
+
+DataTable PickupMapView::dataTable() const {
+    return ranking_->isHidden() ? MapView::dataTable() : ranking_->dataTable();
+}
+
+void PickupMapView::follow(News news) {
+    if (news.run) {
+        usualPeak_.forget();
+    }
+    updateFooter();
+    const bool hasMap = showMapOrNotice();
+    ranking_->setVisible(!hasMap);
+    if (hasMap) {
+        background().follow([now = snapshot(), focus = focus(), shapes = shapes(),
+                             peak = usualPeak_](Progress&) { return frameAt(now, focus, shapes, peak); },
+                            [this](Frame frame) { display(std::move(frame)); });
+        return;
+    }
+    background().follow(
+        [now = snapshot(), focus = focus(), shapes = shapes()](Progress&) {
+            return TopCellsView::rank(standingAt(*now.run->mainWindows(), now.cursor, focus), *now.run,
+                                      shapes->places());
+        },
+        [this](Ranking ranking) { ranking_->display(std::move(ranking), snapshot().selection.key); });
+}
+
+MapView::Frame PickupMapView::frameAt(const Snapshot& now, const Focus& focus,
+                                      const std::shared_ptr<const PlaceShapes>& shapes,
+                                      const Prepared<double>& usualPeak) {
+    const WindowOperator& windows = *now.run->mainWindows();
+    const auto standing = std::make_shared<const Standing>(standingAt(windows, now.cursor, focus));
+    const auto before = std::make_shared<const Standing>(standingBefore(windows, now.cursor, *standing));
+    const bool isOneWindow = windows.grid() != nullptr && !focus.range;
+    const bool inZones = shapes->places().kind() == RunPlaces::Kind::Zones;
+    const ColourScale scale{ColourScale::Kind::Counts,
+                            isOneWindow ? *usualPeak.get([&] { return topOfPickupScale(busiestStanding(windows)); })
+                                        : topOfPickupScale(*standing),
+                            inZones ? tr("Pickups in a zone") : tr("Pickups in a cell")};
+    const auto describe = [standing, before, inZones](const std::string& key) {
+        const Standing::Entry* current = standing->find(key);
+        const Standing::Entry* earlier = before->find(key);
+        const QString count = tr("Pickups: %1").arg(countText(current != nullptr ? current->records : 0));
+        if (earlier != nullptr) {
+            return count + '\n' + tr("In the window before: %1").arg(countText(earlier->records));
+        }
+        return current != nullptr || inZones ? count : QString();
+    };
+    const double afterglow = now.playing && !focus.window ? 1 - standing->elapsed : 0;
+    const QString detail = tr("Pickups: %1, by %2").arg(countText(standing->records), TripTime::name(*now.run));
+    return {standing, makePlaceLayer(shapes, {pickupEntries(*standing, *before, afterglow), scale, describe}), scale,
+            detail, before->entries.empty() ? QString() : tr("Only in the window before")};
+}
+
+} // namespace tidemark

@@ -1,0 +1,96 @@
+#include "ui/results/taxi/top_cells_view.h"
+
+#include "ui/common/painting.h"
+#include "ui/common/strings.h"
+#include "ui/common/theme.h"
+#include "ui/results/common/standing_text.h"
+
+#include <QBoxLayout>
+#include <QPainter>
+#include <QPieSeries>
+
+namespace tidemark {
+
+AirportShareChart::AirportShareChart(QWidget* parent) : QWidget(parent) {
+    setAccessibleName(tr("Airport share"));
+    setMinimumWidth(96);
+}
+
+void AirportShareChart::display(Share share) {
+    share_ = share;
+    update();
+}
+
+void AirportShareChart::paintEvent(QPaintEvent* /*event*/) {
+    if (share_.allTrips == 0) {
+        return;
+    }
+    constexpr double lineHeight = 15;
+    const auto [jfk, lga] = share_.airports;
+    QPainter painter(this);
+    painter.setFont(smallFont());
+    paintElided(painter, {0, 0, width() - 4.0, 26}, tr("To the airports"), theme().muted, Qt::AlignHCenter);
+    const double side = std::min({width() - 14.0, height() - 32 - 2 * lineHeight, 150.0});
+    const QRectF ring((width() - 4 - side) / 2, 26, side, side);
+
+    auto* slices = new QPieSeries;
+    slices->setPieSize(0.98);
+    slices->setHoleSize(0.7);
+    const auto addSlice = [&](std::uint64_t trips, const QColor& colour) {
+        QPieSlice* slice = slices->append({}, static_cast<double>(trips));
+        slice->setColor(colour);
+        slice->setPen(QPen(theme().surface, 0));
+    };
+    addSlice(jfk, theme().category(0));
+    addSlice(lga, theme().category(1));
+    addSlice(jfk + lga == 0 ? 1 : 0, theme().grid);
+    scene_.reset({});
+    scene_.add(slices);
+    scene_.paint(painter, ring);
+
+    const QRectF legend(ring.center().x() - 34, ring.bottom() + 3, width() - ring.center().x() + 34, lineHeight);
+    paintLegend(painter, legend, {{theme().category(0), tr("JFK %1").arg(countText(jfk))}});
+    paintLegend(painter, legend.translated(0, lineHeight), {{theme().category(1), tr("LGA %1").arg(countText(lga))}});
+    const bool roomy = side > 84;
+    if (roomy) {
+        paintElided(painter, ring.translated(0, 8), tr("of trips"), theme().muted, Qt::AlignHCenter);
+        painter.setFont(strongFont());
+    }
+    const double percent = 100 * static_cast<double>(jfk + lga) / static_cast<double>(share_.allTrips);
+    paintElided(painter, ring.translated(0, roomy ? -7 : 0), tr("%1%").arg(percent, 0, 'f', 1), theme().text,
+                Qt::AlignHCenter);
+}
+
+TopCellsView::TopCellsView(Requests& requests) : RankingView(requests, rank), share_(new AirportShareChart(this)) {
+    static_cast<QBoxLayout*>(layout())->addWidget(share_, 2);
+}
+
+Ranking TopCellsView::rank(const Standing& standing, const Run& run, const RunPlaces& places) {
+    return {tr("Pickups, %1").arg(StandingText::brief(standing, run.zone())), tr("No pickups yet"),
+            Ranking::entriesOf(standing, Standing::First::Highest, places, StandingText::number)};
+}
+
+DataTable TopCellsView::dataTable() const {
+    const auto& [airports, all] = share_->share();
+    return RankingView::dataTable() << QStringList{"JFK", tr("Trips to JFK"), countText(airports.jfk)}
+                                    << QStringList{"LGA", tr("Trips to LGA"), countText(airports.lga)}
+                                    << QStringList{QString(), tr("All trips"), countText(all)};
+}
+
+void TopCellsView::follow(News news) {
+    RankingView::follow(news);
+    shareBackground_.follow(
+        [run = snapshot().run, cursor = snapshot().cursor, focus = focus()](Progress&) {
+            return AirportShareChart::Share{airportTripsOf(standingAt(*run->windows.at(1), cursor, focus)),
+                                            standingAt(*run->mainWindows(), cursor, focus).records};
+        },
+        [this](AirportShareChart::Share share) { share_->display(share); });
+}
+
+void TopCellsView::clear() {
+    RankingView::clear();
+    shareBackground_.cancel();
+    share_->display({});
+}
+
+} // namespace tidemark

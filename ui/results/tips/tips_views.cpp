@@ -1,0 +1,41 @@
+#include "ui/results/tips/tips_views.h"
+
+#include "ui/common/strings.h"
+#include "ui/results/common/standing_text.h"
+
+namespace tidemark {
+
+Ranking LeaderboardView::rank(const Standing& standing, const Run& run, const RunPlaces& places) {
+    Ranking ranking{
+        tr("Tips by driver · %1 · %2").arg(StandingText::period(standing, run.zone()), StandingText::status(standing)),
+        tr("No fares yet"), Ranking::entriesOf(standing, Standing::First::Highest, places, StandingText::dollars)};
+    for (std::size_t place = 0; place < ranking.entries.size(); ++place) {
+        ranking.entries[place].label =
+            tr("%1.  Driver %2").arg(QString::number(place + 1), ranking.entries[place].label);
+    }
+    return ranking;
+}
+
+HistoryView::RecipeMaker BestDriversView::recipe() {
+    return [](const Run& run, const RunPlaces&) {
+        const QString per = StandingText::perWindow(run.scenario.window());
+        return ChartRecipe{.plan = {HistoryPlan::Statistic::Best},
+                           .heading = tr("The best driver’s tips, per %1").arg(per),
+                           .whenEmpty = per.isEmpty() ? tr("Running totals have no windows to win") : tr("No fares"),
+                           .names = {tr("Tips")},
+                           .inCents = true,
+                           .remark = [drivers = run.mainWindows()->task().keys.dictionary](const Sample& sample) {
+                               return tr("driver %1").arg(toQt((*drivers)[sample.best]));
+                           }};
+    };
+}
+
+HistoryView::RecipeMaker TipsView::recipe() {
+    return [keys = recentKeys()](const Run& run, const RunPlaces& places) {
+        ChartRecipe recipe{.plan = {HistoryPlan::Statistic::Measure}, .whenEmpty = tr("No fares"), .inCents = true};
+        recipe.follow(run, places, keys, tr("Tips"), tr("all drivers"));
+        return recipe;
+    };
+}
+
+} // namespace tidemark
