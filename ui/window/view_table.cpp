@@ -6,6 +6,16 @@
 #include "ui/records/faults_view.h"
 #include "ui/records/join_view.h"
 #include "ui/records/long_rides_view.h"
+#include "ui/results/cameras/camera_charts.h"
+#include "ui/results/cameras/monitor_map_view.h"
+#include "ui/results/cameras/speed_grid_view.h"
+#include "ui/results/common/place_files.h"
+#include "ui/results/events/aggregate_view.h"
+#include "ui/results/table/results_view.h"
+#include "ui/results/taxi/pickup_map_view.h"
+#include "ui/results/taxi/taxi_charts.h"
+#include "ui/results/taxi/top_cells_view.h"
+#include "ui/results/tips/tips_views.h"
 #include "ui/travel/inspector/inspector_view.h"
 #include "ui/travel/lesson/lesson_view.h"
 #include "ui/travel/marks/mark_actions.h"
@@ -38,12 +48,28 @@ public:
             // The frame
 
             // Results of the window jobs
+            {"map", tr("Map"), 'M', {Taxi}, Hero, AtFirst, makeView<PickupMapView>},
+            {"pickups", tr("Pickups"), '1', {Taxi}, Side, AtFirst, makeView<PickupsView>},
+            {"airports", tr("Minutes to JFK and LGA"), '2', {Taxi}, Side, AtFirst, makeView<AirportMinutesView>},
+            {"topCells", tr("Busiest places"), '3', {Taxi}, Side, AtFirst, makeView<TopCellsView>},
+            {"speedGrid", tr("Speed grid"), 'G', {Cameras}, Hero, AtFirst, makeView<SpeedGridView>},
+            {"monitorMap", tr("Map"), 'M', {Cameras}, Hero, AtFirst, makeView<MonitorMapView>},
+            {"speed", tr("Speed"), '1', {Cameras}, Side, AtFirst, makeView<SpeedView>},
+            {"flow", tr("Flow"), '2', {Cameras}, Side, AtFirst, makeView<FlowView>},
+            {"slowest", tr("Slowest now"), '3', {Cameras}, Side, AtFirst, makeView<SlowestView>},
+            {"leaderboard", tr("Leaderboard"), 'D', {HourlyTips}, Hero, AtFirst, makeView<LeaderboardView>},
+            {"bestDrivers", tr("Each hour’s best"), '1', {HourlyTips}, Side, AtFirst, makeView<BestDriversView>},
+            {"tips", tr("Tips"), '2', {HourlyTips}, Side, AtFirst, makeView<TipsView>},
+            {"aggregate", tr("Aggregate"), 'G', {Events}, Hero, AtFirst, makeView<AggregateView>},
 
             // Results of the jobs without windows, and faults
             {"cleansing", tr("Kept and dropped"), 'K', {RideCleansing}, Hero, AtFirst, makeView<CleansingView>},
             {"join", tr("Join"), 'J', {RidesAndFares}, Hero, AtFirst, makeView<JoinView>},
             {"long-rides", tr("Long rides"), 'O', {LongRides}, Hero, AtFirst, makeView<LongRidesView>},
             {"faults", tr("Faults"), 'A', {}, Settings, AtFirst, makeView<FaultsView>},
+
+            // Results of every job
+            {"results", tr("Results"), 'R', {}, Hero, AtFirst, makeView<ResultsView>},
 
             // Diagnosis
 
@@ -76,6 +102,7 @@ void installFeatures([[maybe_unused]] Workbench& workbench) {
 
     // Tools
     installMarkActions(workbench);
+    PlaceFiles::install(workbench);
 }
 
 } // namespace tidemark
