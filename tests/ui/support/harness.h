@@ -27,6 +27,9 @@ public:
     explicit Harness(const Scenario& scenario);
     ~Harness();
 
+    /// Puts a new window, with nothing open, in place of this one. The preferences stay.
+    void reopen();
+
     [[nodiscard]] Workbench& workbench() const;
     [[nodiscard]] QWidget& window() const { return *workbench().window(); }
     [[nodiscard]] Requests& requests() const { return workbench().requests(); }

@@ -1,0 +1,101 @@
+#include "app/controller/desktop.h"
+
+#include "ui/common/dialogs.h"
+#include "ui/window/frame/status_strip.h"
+#include "ui/window/start/start_panel.h"
+#include "ui/window/transport/transport_bar.h"
+#include "ui/window/view_table.h"
+
+#include <QAction>
+
+namespace tidemark {
+
+Desktop::Desktop()
+    : session_(requests_), player_(session_, requests_), window_(std::make_unique<MainWindow>(requests_)),
+      documents_(session_, requests_, *window_) {
+    addFileActions();
+    addExampleActions();
+    addEditActions();
+    addReplayActions();
+    addStepActions();
+    exports_ = std::make_unique<Exports>(*this);
+    installFeatures(*this);
+    window_->transport().populate(window_->menus());
+    window_->startPanel().populate(window_->menus());
+    listRecent();
+
+    for (Background* work : {&documents_.survey(), &session_.simulation(), &exports_->writing()}) {
+        window_->status().watch(*work);
+    }
+    connect(&window_->status(), &StatusStrip::cancelRequested, this, &Desktop::cancelWork);
+    connect(window_.get(), &MainWindow::closeRequested, this, &Desktop::closeWhenSafe);
+    connect(&documents_, &Documents::recentChanged, this, &Desktop::listRecent, Qt::QueuedConnection);
+    connect(&session_, &Session::published, this, &Desktop::present);
+    connect(&session_, &Session::runReplaced, this, [this](Session::Cause cause) {
+        if (cause != Session::Cause::Refresh) {
+            window_->dismissError();
+        }
+    });
+    connect(&player_, &Player::playedForward, this, &Workbench::playedForward);
+    connect(&player_, &Player::speedupChanged, &window_->transport(), &TransportBar::showSpeedup);
+    connect(&window_->transport(), &TransportBar::speedupChosen, &player_, &Player::setSpeedup);
+    present(snapshot());
+}
+
+Desktop::~Desktop() {
+    // Widgets emit requests as they lose the focus, and nothing is left to act on them.
+    requests_.blockSignals(true);
+}
+
+void Desktop::start(const QStringList& inputs) {
+    if (inputs.isEmpty()) {
+        documents_.openDemo(JobKind::Taxi);
+    } else {
+        documents_.openInputs(inputs);
+    }
+    window_->showStartPanel(inputs.isEmpty());
+    window_->show();
+}
+
+QAction* Desktop::addAction(Menu menu, const QString& id, const QString& text, const QKeySequence& shortcut,
+                            Needs needs, std::function<void()> perform) {
+    using Section = Menus::Section;
+    constexpr std::array sections{Section::Open,   Section::Export, Section::Edit,
+                                  Section::Replay, Section::Tools,  Section::Help};
+    return window_->menus().add(sections.at(static_cast<std::size_t>(menu)), id, text, shortcut, needs,
+                                std::move(perform));
+}
+
+void Desktop::addStatusWidget(QWidget* widget) {
+    window_->status().insertPermanentWidget(0, widget);
+}
+
+void Desktop::present(const Snapshot& snapshot) {
+    const History& history = session_.document().history;
+    undo_->setEnabled(history.canUndo());
+    redo_->setEnabled(history.canRedo());
+    undo_->setText(tr("&Undo %1").arg(history.undoLabel()).trimmed());
+    redo_->setText(tr("&Redo %1").arg(history.redoLabel()).trimmed());
+    window_->setDocument(session_.document().title, session_.isModified());
+    window_->present(snapshot);
+    emit snapshotChanged(snapshot);
+}
+
+void Desktop::cancelWork() {
+    documents_.survey().cancel();
+    exports_->writing().cancel();
+    session_.cancel();
+    emit requests_.showMessage(tr("Cancelled."));
+}
+
+void Desktop::closeWhenSafe() {
+    const auto settleAndClose = [this] { documents_.afterSettlingChanges([this] { window_->allowClosing(); }); };
+    if (exports_->writing().isBusy()) {
+        askQuestion(window(), tr("An export is under way"), tr("If you quit now, its files will not be written."),
+                    {tr("Quit")}, [=](int) { settleAndClose(); });
+    } else {
+        settleAndClose();
+    }
+}
+
+} // namespace tidemark

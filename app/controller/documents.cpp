@@ -1,0 +1,260 @@
+#include "app/controller/documents.h"
+
+#include "app/controller/first_look.h"
+#include "engine/base/secret.h"
+#include "engine/settings/job_presets.h"
+#include "engine/settings/scenario_file.h"
+#include "ui/common/dialogs.h"
+#include "ui/common/strings.h"
+#include "ui/window/import/import_dialog.h"
+
+#include <QFileInfo>
+#include <QSettings>
+
+namespace tidemark {
+namespace {
+
+constexpr auto recentFilesKey = "files/recent";
+constexpr qsizetype mostRecentFiles = 8;
+
+bool namesStream(const std::string& input) {
+    return !isPathInput(input) && input != "-" && !input.starts_with("demo:");
+}
+
+QString titleOfInputs(const std::vector<std::string>& inputs) {
+    const std::string& first = inputs.front();
+    const QString name = isPathInput(first) ? QFileInfo(toQt(first)).fileName() : toQt(withoutPassword(first));
+    return inputs.size() == 1 ? name : Documents::tr("%1 and %2 more").arg(name, countText(inputs.size() - 1));
+}
+
+/// Trying settings is what a lesson is for, so that alone is not worth a question.
+bool holdsOwnWork(const Document& document) {
+    const Scenario& now = *document.history.current();
+    return now.annotations.lesson.empty() || !document.path.isEmpty() ||
+           now.input.sandbox != document.saved->input.sandbox || now.annotations != document.saved->annotations;
+}
+
+} // namespace
+
+Documents::Documents(Session& session, Requests& requests, QWidget& window)
+    : session_(&session), requests_(&requests), window_(&window) {
+    connect(&requests, &Requests::openInputs, this, [this](const QStringList& inputs) { openInputs(inputs); });
+    connect(&requests, &Requests::openScenario, this, &Documents::openScenario);
+    connect(&session, &Session::ambiguous, this, &Documents::ask);
+    connect(&session, &Session::runReplaced, this, [this](Session::Cause cause) {
+        if (cause == Session::Cause::Opening) {
+            opened();
+        }
+    });
+    connect(&survey_, &Background::failed, &requests, &Requests::showError);
+}
+
+void Documents::openInputs(const QStringList& inputs, Options options) {
+    if (inputs.isEmpty()) {
+        return;
+    }
+    survey_.cancel();
+    const auto demo = std::ranges::find(jobPresets(), inputs.front().toStdString(), &JobPreset::demo);
+    if (inputs.size() == 1 && demo != jobPresets().end()) {
+        openDemo(demo->kind);
+    } else if (inputs.size() == 1 && inputs.front().endsWith(toQt(scenarioSuffix))) {
+        openScenarioFile(QFileInfo(inputs.front()).absoluteFilePath());
+    } else {
+        openData(inputs, options);
+    }
+}
+
+void Documents::openDemo(JobKind job) {
+    Scenario scenario;
+    scenario.input.job = job;
+    scenario.input.inputs = {std::string(presetOf(job).demo)};
+    openScenario(scenario, tr("%1 (synthetic)").arg(toQt(presetOf(job).title)));
+}
+
+void Documents::openScenario(const Scenario& scenario, const QString& title) {
+    open(Document(scenario, title));
+}
+
+void Documents::openScenarioFile(const QString& path) {
+    Scenario scenario;
+    try {
+        scenario = loadScenario(path.toStdString());
+    } catch (const Error& error) {
+        emit requests_->showError(toQt(error.what()));
+        return;
+    }
+    QStringList sentences;
+    for (const std::string& sentence : changedInputs(scenario)) {
+        sentences << toQt(sentence);
+    }
+    if (sentences.isEmpty()) {
+        openWithConsent(scenario, path);
+        return;
+    }
+    QStringList answers{tr("Choose the data…")};
+    if (std::ranges::all_of(scenario.input.inputs, [](const std::string& input) {
+            return !isPathInput(input) || QFileInfo::exists(toQt(input));
+        })) {
+        answers.prepend(tr("Open it as it is now"));
+    }
+    askQuestion(window_, tr("The data has changed"), sentences.join('\n'), answers, [=, this](int answer) {
+        if (answer + 1 < answers.size()) {
+            openWithConsent(scenario, path);
+            return;
+        }
+        chooseFilesToRead(window_, tr("Choose the data"), [=, this](const QStringList& files) {
+            Scenario moved = scenario;
+            moved.input.inputs = asInputs(files);
+            Document document(std::move(moved), QFileInfo(path).fileName(), path);
+            document.saved = std::make_shared<const Scenario>(scenario);
+            open(document, {path});
+        });
+    });
+}
+
+void Documents::openWithConsent(const Scenario& scenario, const QString& path) {
+    const Document document(scenario, QFileInfo(path).fileName(), path);
+    QStringList streams;
+    for (const std::string& input : scenario.input.inputs) {
+        if (namesStream(input)) {
+            streams << toQt(withoutPassword(input));
+        }
+    }
+    if (streams.isEmpty()) {
+        open(document, {path});
+        return;
+    }
+    askQuestion(window_, tr("Contact a server?"),
+                tr("%1 reads from:\n\n%2\n\nNothing has been contacted yet. Connecting may use your credentials.")
+                    .arg(document.title, streams.join('\n')),
+                {tr("Connect")}, [=, this](int) { open(document, {path}); });
+}
+
+void Documents::openData(const QStringList& inputs, Options options) {
+    const auto openImported = [this](const Scenario& scenario) {
+        QStringList entry;
+        for (const std::string& input : scenario.input.inputs) {
+            entry << toQt(input);
+        }
+        const bool allPaths = std::ranges::all_of(scenario.input.inputs, isPathInput);
+        open(Document(scenario, titleOfInputs(scenario.input.inputs)), allPaths ? entry : QStringList());
+    };
+    survey_.start(
+        [names = asInputs(inputs), resolver = session_->resolver()](Progress& progress) {
+            return takeFirstLook(names, resolver, progress);
+        },
+        [=, this](const FirstLook& look) {
+            if (look.scenario.input.inputs.empty()) {
+                useZones(look.scenario.zonesFile);
+            } else if (!look.needsOptions && options == Options::WhereNeeded) {
+                openImported(look.scenario);
+            } else {
+                auto* dialog = new ImportDialog(look.scenario, session_->resolver(), window_);
+                connect(dialog, &QDialog::accepted, this, [=] { openImported(dialog->scenario()); });
+                dialog->open();
+            }
+        });
+}
+
+void Documents::useZones(const std::string& path) {
+    const Snapshot& now = session_->snapshot();
+    if (now.run && now.scenario->input.job == JobKind::Taxi) {
+        emit requests_->change({{"zones", path}});
+        emit requests_->showMessage(tr("Taxi zones come from %1.").arg(toQt(path)));
+    } else {
+        emit requests_->showError(tr("%1 holds outlines. Open taxi trips first, then these.").arg(toQt(path)));
+    }
+}
+
+void Documents::open(const Document& document, const QStringList& recentEntry) {
+    survey_.cancel();
+    afterSettlingChanges([=, this] {
+        recentEntry_ = recentEntry;
+        session_->open(document);
+    });
+}
+
+void Documents::opened() {
+    if (!recentEntry_.isEmpty()) {
+        remember(std::exchange(recentEntry_, {}));
+    }
+}
+
+void Documents::ask(const Ambiguity& ambiguity, const Session::Retry& retry) {
+    QStringList answers;
+    for (const Ambiguity::Choice& choice : ambiguity.choices) {
+        answers << toQt(choice.label);
+    }
+    askQuestion(window_, tr("How should this be read?"), toQt(ambiguity.what()), answers,
+                [=](int answer) { retry({ambiguity.setting, ambiguity.choices[answer].value}); });
+}
+
+void Documents::save(const std::function<void()>& then) {
+    if (session_->document().path.isEmpty()) {
+        saveAs(then);
+    } else {
+        write(session_->document().path, then);
+    }
+}
+
+void Documents::saveAs(const std::function<void()>& then) {
+    const QString suffix = toQt(scenarioSuffix);
+    const QString name = toQt(presetOf(session_->snapshot().scenario->input.job).name) + suffix;
+    chooseFileToWrite(window_, tr("Save scenario"), name, tr("Scenarios (*%1)").arg(suffix), [=, this](QString path) {
+        // The ending is how a scenario is told from data. The dialog has not asked about replacing a file of that name.
+        const bool renamed = !path.endsWith(suffix);
+        path = renamed ? (path.endsWith(".json") ? path.chopped(5) : path) + suffix : path;
+        if (renamed && QFileInfo::exists(path)) {
+            askQuestion(window_, tr("Save scenario"), tr("%1 exists already.").arg(path), {tr("Replace")},
+                        [=, this](int) { write(path, then); });
+        } else {
+            write(path, then);
+        }
+    });
+}
+
+void Documents::write(const QString& path, const std::function<void()>& then) {
+    try {
+        session_->save(path);
+    } catch (const Error& error) {
+        emit requests_->showError(tr("The scenario was not saved. %1").arg(toQt(error.what())));
+        return;
+    }
+    remember({path});
+    emit requests_->showMessage(tr("Saved %1.").arg(path));
+    if (then) {
+        then();
+    }
+}
+
+void Documents::afterSettlingChanges(const std::function<void()>& then) {
+    if (!session_->isModified() || !holdsOwnWork(session_->document())) {
+        then();
+        return;
+    }
+    askQuestion(window_, tr("Unsaved changes"), tr("Save your changes to %1?").arg(session_->document().title),
+                {tr("Save"), tr("Discard")}, [=, this](int answer) { answer == 0 ? save(then) : then(); });
+}
+
+QList<QStringList> Documents::recent() {
+    QList<QStringList> entries;
+    for (const QVariant& entry : QSettings().value(recentFilesKey).toList()) {
+        if (!entry.toStringList().isEmpty()) {
+            entries << entry.toStringList();
+        }
+    }
+    return entries;
+}
+
+void Documents::remember(const QStringList& inputs) {
+    QVariantList entries{QVariant(inputs)};
+    for (const QStringList& entry : recent()) {
+        if (entry != inputs && entries.size() < mostRecentFiles) {
+            entries << QVariant(entry);
+        }
+    }
+    QSettings().setValue(recentFilesKey, entries);
+    emit recentChanged();
+}
+
+} // namespace tidemark

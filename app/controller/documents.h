@@ -1,0 +1,58 @@
+#pragma once
+
+#include "app/controller/session.h"
+
+#include <QStringList>
+
+#include <functional>
+
+class QWidget;
+
+namespace tidemark {
+
+/// Opens and saves, with every question that this may raise: unsaved changes, consent, import options, ambiguities.
+class Documents : public QObject {
+    Q_OBJECT
+
+public:
+    enum class Options { WhereNeeded, Always };
+
+    Documents(Session& session, Requests& requests, QWidget& window);
+
+    /// `options` tells when the import dialog is shown.
+    void openInputs(const QStringList& inputs, Options options = Options::WhereNeeded);
+    void openDemo(JobKind job);
+    void openScenario(const Scenario& scenario, const QString& title);
+
+    /// `then` is called once the scenario is safe.
+    void save(const std::function<void()>& then = {});
+    void saveAs(const std::function<void()>& then = {});
+    /// Calls `then` at once if nothing would be lost, and otherwise after the person has saved or given up the changes.
+    void afterSettlingChanges(const std::function<void()>& then);
+
+    /// What was opened lately, newest first.
+    [[nodiscard]] static QList<QStringList> recent();
+    [[nodiscard]] Background& survey() { return survey_; }
+
+signals:
+    void recentChanged();
+
+private:
+    void openScenarioFile(const QString& path);
+    void openData(const QStringList& inputs, Options options);
+    void openWithConsent(const Scenario& scenario, const QString& path);
+    void open(const Document& document, const QStringList& recentEntry = {});
+    void opened();
+    void useZones(const std::string& path);
+    void ask(const Ambiguity& ambiguity, const Session::Retry& retry);
+    void write(const QString& path, const std::function<void()>& then);
+    void remember(const QStringList& inputs);
+
+    Session* session_;
+    Requests* requests_;
+    QWidget* window_;
+    QStringList recentEntry_; ///< For the document that is being opened.
+    Background survey_;
+};
+
+} // namespace tidemark

@@ -1,0 +1,61 @@
+#include "app/controller/exports.h"
+
+#include "ui/common/dialogs.h"
+#include "ui/common/strings.h"
+
+#include <QDir>
+
+namespace tidemark {
+namespace {
+
+/// The files in a folder that an export might replace.
+QStringList earlierResultsIn(const QString& folder, const Run& run) {
+    QStringList patterns{"late.csv", "rejected.csv", "summary.json"};
+    for (const auto& output : run.outputs) {
+        patterns << toQt(output->name()) + ".*";
+    }
+    return QDir(folder).entryList(patterns, QDir::Files);
+}
+
+} // namespace
+
+Exports::Exports(Workbench& workbench) : workbench_(&workbench) {
+    const auto offer = [&](const QString& id, const QString& text, const QString& keys, FileFormat format) {
+        workbench.addAction(Workbench::Menu::Export, id, text, QKeySequence(keys), Workbench::Needs::Run,
+                            [=, this] { chooseFolderFor(format); });
+    };
+    offer("export-csv", tr("Results as &CSV…"), tr("Ctrl+E"), FileFormat::Csv);
+    offer("export-jsonl", tr("Results as &JSON Lines…"), tr("Ctrl+Shift+E"), FileFormat::JsonLines);
+    offer("export-geojson", tr("Results as &GeoJSON…"), tr("Ctrl+Alt+E"), FileFormat::GeoJson);
+    connect(&writing_, &Background::failed, this, [this](const QString& message) {
+        emit workbench_->requests().showError(tr("The results were not exported. %1").arg(message));
+    });
+}
+
+void Exports::chooseFolderFor(FileFormat format) {
+    if (writing_.isBusy()) {
+        emit workbench_->requests().showMessage(tr("Wait for the export under way, or cancel it."));
+        return;
+    }
+    chooseFolder(workbench_->window(), tr("Export the results to a folder"), [=, this](const QString& folder) {
+        const std::shared_ptr<const Run> run = workbench_->snapshot().run;
+        const QStringList earlier = earlierResultsIn(folder, *run);
+        if (earlier.isEmpty()) {
+            write(run, folder, format);
+            return;
+        }
+        askQuestion(workbench_->window(), tr("Replace earlier results?"),
+                    tr("%1 already holds %2.").arg(folder, earlier.join(", ")), {tr("Replace")},
+                    [=, this](int) { write(run, folder, format); });
+    });
+}
+
+void Exports::write(const std::shared_ptr<const Run>& run, const QString& folder, FileFormat format) {
+    writing_.follow([=](Progress& progress) { return writeRunFiles(*run, folder.toStdString(), format, progress); },
+                    [=, this](const std::vector<std::filesystem::path>& files) {
+                        emit workbench_->requests().showMessage(
+                            tr("Wrote %1 files to %2.").arg(countText(files.size()), folder));
+                    });
+}
+
+} // namespace tidemark

@@ -1,0 +1,60 @@
+#include "app/controller/first_look.h"
+
+#include "engine/jobs/loading/survey.h"
+#include "engine/settings/scenario_file.h"
+#include "ui/common/strings.h"
+
+#include <QCoreApplication>
+#include <QDir>
+#include <QFile>
+
+namespace tidemark {
+namespace {
+
+/// Trips come as .zip and .json too, so the name is not enough. A zip lists its members at its end.
+bool holdsZoneOutlines(const QString& path) {
+    constexpr qint64 glance = 4096;
+    const QString suffix = QFileInfo(path).suffix().toLower();
+    QFile file(path);
+    if (suffix == "zip") {
+        return file.open(QIODevice::ReadOnly) && file.seek(std::max<qint64>(0, file.size() - glance)) &&
+               file.readAll().toLower().contains(".shp");
+    }
+    return suffix == "geojson" ||
+           (suffix == "json" && file.open(QIODevice::ReadOnly) && file.read(glance).contains("\"FeatureCollection\""));
+}
+
+} // namespace
+
+std::vector<std::string> asInputs(const QStringList& names) {
+    std::vector<std::string> inputs;
+    for (const QString& name : names) {
+        inputs.push_back((isPathInput(name.toStdString()) ? QDir(name).absolutePath() : name).toStdString());
+    }
+    return inputs;
+}
+
+FirstLook takeFirstLook(const std::vector<std::string>& inputs, const Workbench::Resolver& resolver,
+                        Progress& progress) {
+    progress.begin(QCoreApplication::translate("tidemark", "Looking at the data").toStdString());
+    Scenario scenario;
+    for (const std::string& input : inputs) {
+        if (holdsZoneOutlines(toQt(input))) {
+            scenario.zonesFile = input;
+        } else {
+            scenario.input.inputs.push_back(input);
+        }
+    }
+    if (scenario.input.inputs.empty()) {
+        return {scenario};
+    }
+    InputSettings readable = resolver(scenario, progress).input;
+    const JobKind job = scenario.input.job = readable.job = proposeJob(readable);
+    if (job != JobKind::Taxi) {
+        scenario.zonesFile.clear();
+    }
+    const Survey survey = surveyInputs(readable, progress);
+    return {scenario, job == JobKind::Events || survey.ambiguity || !survey.problem.empty()};
+}
+
+} // namespace tidemark

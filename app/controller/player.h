@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/controller/session.h"
+#include "engine/analysis/travel.h"
+#include "engine/replay/replay_clock.h"
+
+#include <QElapsedTimer>
+#include <QTimer>
+
+#include <optional>
+
+namespace tidemark {
+
+/// Moves a session's cursor: by the replay clock until a breakpoint or the end, or by steps. Paused, it has no timer.
+class Player : public QObject {
+    Q_OBJECT
+
+public:
+    Player(Session& session, Requests& requests);
+
+    /// From the start again if the run is over.
+    void play();
+    void pause();
+    void stepForward(Step step);
+    void stepBack(Step step);
+
+    [[nodiscard]] double speedup() const { return clock_.speedup(); }
+    void setSpeedup(double speedup);
+
+signals:
+    void playedForward(tidemark::Cursor from, tidemark::Cursor to);
+    void speedupChanged(double speedup);
+
+private:
+    void runReplaced(Session::Cause cause, bool wasAtEnd);
+    void resumeFrames();
+    void frame();
+    void playTo(Cursor target);
+    void stepTo(const std::optional<Cursor>& target, const QString& otherwise);
+    /// Whether more will come by itself, so that reaching the end means waiting, not stopping.
+    [[nodiscard]] bool isLive() const;
+
+    Session* session_;
+    Requests* requests_;
+    ReplayClock clock_;
+    QTimer frames_;
+    QElapsedTimer sinceFrame_;
+    std::optional<BreakpointWatch> watch_;
+    std::vector<Breakpoint> watched_;
+};
+
+} // namespace tidemark

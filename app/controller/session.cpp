@@ -1,0 +1,247 @@
+#include "app/controller/session.h"
+
+#include "app/controller/carry_over.h"
+#include "engine/settings/scenario_file.h"
+#include "ui/common/strings.h"
+
+#include <QFileInfo>
+
+namespace tidemark {
+namespace {
+
+bool giveTheSameRun(Scenario first, const Scenario& second) {
+    first.annotations = second.annotations;
+    return first == second;
+}
+
+} // namespace
+
+Document::Document(Scenario scenario, QString name, QString file)
+    : title(std::move(name)), path(std::move(file)), start(std::exchange(scenario.annotations.cursor, std::nullopt)) {
+    history = History(std::move(scenario));
+    saved = history.current();
+}
+
+Session::Session(Requests& requests) : requests_(&requests) {
+    connect(&requests, &Requests::seek, this, &Session::moveCursor);
+    connect(&requests, &Requests::select, this, &Session::select);
+    connect(&requests, &Requests::change, this, &Session::change);
+    connect(&requests, &Requests::edit, this, &Session::edit);
+    connect(&requests, &Requests::refresh, this, &Session::refresh);
+    connect(&simulation_, &Background::failed, this, &Session::fail);
+    connect(&diagnosis_, &Background::failed, &requests, &Requests::showError);
+}
+
+bool Session::isModified() const {
+    const auto& current = document_.history.current();
+    return document_.saved && document_.saved != current && *document_.saved != *current;
+}
+
+void Session::open(Document document) {
+    cancel();
+    opening_ = std::move(document);
+    simulate(Cause::Opening);
+}
+
+void Session::undo() {
+    if (isEditable()) {
+        document_.history.undo();
+        followHistory();
+    }
+}
+
+void Session::redo() {
+    if (isEditable()) {
+        document_.history.redo();
+        followHistory();
+    }
+}
+
+void Session::cancel() {
+    simulation_.cancel();
+    opening_.reset();
+    refreshWanted_ = false;
+    // A bookmark set while the run was being computed has nothing to do with it, and stays.
+    const Annotations annotations = document_.history.current()->annotations;
+    document_.history = settled_;
+    if (Scenario kept = *settled_.current(); kept.annotations != annotations) {
+        kept.annotations = annotations;
+        document_.history.push(tr("change bookmarks and breakpoints"), std::move(kept));
+        settled_ = document_.history;
+    }
+    publish();
+}
+
+void Session::save(const QString& path) {
+    Scenario scenario = *document_.history.current();
+    scenario.annotations.cursor = snapshot_.cursor;
+    saveScenario(std::move(scenario), path.toStdString());
+    document_.saved = document_.history.current();
+    document_.path = path;
+    document_.title = QFileInfo(path).fileName();
+    publish();
+}
+
+void Session::moveCursor(Cursor cursor) {
+    if (snapshot_.run) {
+        snapshot_.cursor = nearestCursor(*snapshot_.run, cursor);
+        snapshot_.sources = std::make_shared<const SourceState>(snapshot_.run->watermarks->stateAt(snapshot_.cursor));
+        publish();
+    }
+}
+
+void Session::setPlaying(bool playing) {
+    if (std::exchange(snapshot_.playing, playing) != playing) {
+        publish();
+    }
+}
+
+void Session::select(const Selection& selection) {
+    snapshot_.selection = selection;
+    // The request may come from a view that still shows the run before this one.
+    if (selection.record && (!snapshot_.run || *selection.record >= snapshot_.run->arrivals->size())) {
+        snapshot_.selection.record.reset();
+    }
+    publish();
+}
+
+void Session::change(const std::vector<SettingChange>& changes) {
+    const auto named = changes.size() == 1 ? std::ranges::find(allSettings(), changes.front().name, &Setting::name)
+                                           : allSettings().end();
+    edit(named == allSettings().end() ? tr("change settings") : tr("change %1").arg(toQt(named->label).toLower()),
+         [&](Scenario& scenario) { scenario = withChanges(std::move(scenario), changes); });
+}
+
+void Session::edit(const QString& label, const std::function<void(Scenario&)>& apply) {
+    if (!isEditable()) {
+        return;
+    }
+    Scenario scenario = *document_.history.current();
+    try {
+        apply(scenario);
+        validate(scenario);
+    } catch (const Error& error) {
+        emit requests_->showError(toQt(error.what()));
+        return;
+    }
+    if (scenario != *document_.history.current()) {
+        document_.history.push(label, std::move(scenario));
+        followHistory();
+    }
+}
+
+void Session::refresh() {
+    if (simulation_.isBusy()) {
+        refreshWanted_ = true;
+    } else if (snapshot_.run) {
+        simulate(Cause::Refresh);
+    }
+}
+
+bool Session::isEditable() {
+    if (opening_) {
+        emit requests_->showMessage(tr("Wait until %1 is open, or cancel it.").arg(opening_->title));
+    }
+    return snapshot_.run && !opening_;
+}
+
+void Session::followHistory() {
+    const Scenario& wanted = *document_.history.current();
+    if (giveTheSameRun(wanted, *settled_.current())) {
+        if (cause_ == Cause::Edit) {
+            simulation_.cancel();
+        }
+        settled_ = document_.history;
+        publish();
+    } else if (simulation_.isBusy() && giveTheSameRun(wanted, *snapshot_.scenario)) {
+        publish();
+    } else {
+        simulate(Cause::Edit);
+    }
+}
+
+void Session::simulate(Cause cause) {
+    cause_ = cause;
+    refreshWanted_ = false;
+    // Opening always reads the files again, since they may have changed.
+    simulation_.start(
+        [scenario = (opening_ ? *opening_ : document_).history.current(), resolver = resolver_,
+         previous = opening_ ? nullptr : snapshot_.run](Progress& progress) {
+            return runScenario(resolver(*scenario, progress), progress, previous.get());
+        },
+        [this](std::shared_ptr<const Run> run) { adopt(std::move(run)); });
+    publish();
+}
+
+void Session::adopt(std::shared_ptr<const Run> run) {
+    const std::shared_ptr<const Run> old = std::exchange(snapshot_.run, run);
+    const bool wasAtEnd = old && snapshot_.cursor == old->watermarks->end();
+    if (opening_) {
+        document_ = *std::exchange(opening_, std::nullopt);
+        ++snapshot_.opening;
+        snapshot_.selection = {};
+        moveCursor(document_.start.value_or(firstCursorOfBulk(*run)));
+    } else {
+        snapshot_.selection = carriedOver(snapshot_.selection, *old, *run);
+        moveCursor(wasAtEnd && cause_ == Cause::Edit ? Cursor::never() : carriedOver(snapshot_.cursor, *old, *run));
+    }
+    settled_ = document_.history;
+
+    const auto diagnose = [run](Progress& progress) { return findingsOf(*run, progress); };
+    const auto deliver = [this](std::vector<Finding> findings) {
+        snapshot_.findings = std::make_shared<const std::vector<Finding>>(std::move(findings));
+        publish();
+    };
+    // A growing input keeps its last findings until the next are ready, so that they do not flicker.
+    if (cause_ == Cause::Refresh) {
+        diagnosis_.follow(diagnose, deliver);
+    } else {
+        snapshot_.findings = nullptr;
+        diagnosis_.start(diagnose, deliver);
+    }
+    emit runReplaced(cause_, wasAtEnd);
+    if (refreshWanted_) {
+        simulate(Cause::Refresh);
+    }
+}
+
+void Session::fail(const QString& message, const std::exception_ptr& error) {
+    const std::optional<Document> opening = opening_;
+    const Document failed = opening.value_or(document_);
+    cancel();
+    try {
+        std::rethrow_exception(error);
+    } catch (const Ambiguity& ambiguity) {
+        emit ambiguous(ambiguity, [this, failed, wasOpening = opening.has_value()](const SettingChange& answer) {
+            Scenario scenario = withChanges(*failed.history.current(), {&answer, 1});
+            if (wasOpening) {
+                scenario.annotations.cursor = failed.start;
+                open(Document(std::move(scenario), failed.title, failed.path));
+            } else {
+                edit(failed.history.undoLabel(), [&](Scenario& edited) { edited = scenario; });
+            }
+        });
+    } catch (const Cancelled&) {
+        emit requests_->showMessage(message);
+    } catch (const std::exception&) {
+        emit requests_->showError(opening                 ? tr("%1 could not be opened. %2").arg(failed.title, message)
+                                  : cause_ == Cause::Edit ? tr("The change was not made. %1").arg(message)
+                                                          : message);
+    }
+}
+
+void Session::publish() {
+    snapshot_.scenario = document_.history.current();
+    snapshot_.busy = simulation_.isBusy() && cause_ != Cause::Refresh;
+    if (!std::exchange(publishing_, true)) {
+        QMetaObject::invokeMethod(
+            this,
+            [this] {
+                publishing_ = false;
+                emit published(Snapshot(snapshot_));
+            },
+            Qt::QueuedConnection);
+    }
+}
+
+} // namespace tidemark

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/window/view_table.h"
+
+#include <QDockWidget>
+
+class QBoxLayout;
+
+namespace tidemark {
+
+/// Holds one view, which it makes when first it comes to the front. Its header is both title and tab bar.
+class Dock : public QDockWidget {
+    Q_OBJECT
+
+public:
+    Dock(ViewEntry entry, Requests& requests, QWidget* parent);
+
+    [[nodiscard]] const ViewEntry& entry() const { return entry_; }
+    void present(const Snapshot& snapshot);
+    /// The docks that share this one's place, itself among them.
+    void showTabs(const QList<Dock*>& group);
+    void focusView();
+
+signals:
+    /// The button that offers more views was clicked.
+    void moreWanted(QPoint globalPosition);
+
+private:
+    void setInFront(bool inFront);
+
+    ViewEntry entry_;
+    Requests* requests_;
+    Snapshot snapshot_;
+    View* view_ = nullptr;
+    QBoxLayout* tabs_;
+    QStringList tabIds_;
+};
+
+} // namespace tidemark

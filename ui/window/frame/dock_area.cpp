@@ -1,0 +1,285 @@
+#include "ui/window/frame/dock_area.h"
+
+#include "engine/settings/job_presets.h"
+#include "ui/common/painting.h"
+#include "ui/common/strings.h"
+
+#include <QMenu>
+#include <QPainter>
+#include <QResizeEvent>
+#include <QSettings>
+
+namespace tidemark {
+namespace {
+
+/// Raise it when views are added or removed, so that stored layouts give way to the new default.
+constexpr int layoutVersion = 1;
+
+} // namespace
+
+DockArea::DockArea(Requests& requests, Menus& menus) : requests_(&requests), menus_(&menus) {
+    setWindowFlags(Qt::Widget);
+    setObjectName("docks");
+    setAccessibleName(tr("Views"));
+    setDockOptions(AllowNestedDocks | AllowTabbedDocks);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    connect(&requests, &Requests::raiseView, this, &DockArea::raiseView);
+}
+
+DockArea::~DockArea() {
+    for (Dock* dock : std::as_const(docks_)) {
+        dock->disconnect();
+    }
+}
+
+void DockArea::present(const Snapshot& snapshot) {
+    if (!snapshot.run) {
+        busy_ = snapshot.busy;
+        update();
+        return;
+    }
+    const InputSettings& input = snapshot.run->scenario.input;
+    const Purpose purpose = !snapshot.scenario->annotations.lesson.empty() ? Purpose::Lesson
+                            : input.inputs.empty()                         ? Purpose::Sandbox
+                                                                           : Purpose::Data;
+    if (const Arrangement wanted{input.job, purpose}; arrangement_ != wanted) {
+        switchTo(wanted, snapshot);
+        return;
+    }
+    for (Dock* dock : std::as_const(docks_)) {
+        dock->present(snapshot);
+    }
+}
+
+void DockArea::switchTo(Arrangement arrangement, const Snapshot& snapshot) {
+    saveLayout();
+    arrangement_ = arrangement;
+    qDeleteAll(menus_->actionsOf(Menus::Section::Views));
+    QList<Dock*> wanted;
+    for (const ViewEntry& entry : allViews()) {
+        if (entry.serves(arrangement.job)) {
+            Dock* kept = dockOf(entry.id);
+            const bool fits = kept != nullptr && kept->entry().serves(arrangement.job);
+            wanted << (fits ? kept : makeDock(entry));
+            menus_->add(Menus::Section::Views, "view-" + entry.id, entry.title, tr("Ctrl+G, %1").arg(entry.key),
+                        Workbench::Needs::Nothing, [this, dock = wanted.last()] {
+                            raiseView(dock->entry().id);
+                            dock->focusView();
+                        });
+        }
+    }
+    for (Dock* dock : std::exchange(docks_, wanted)) {
+        if (!wanted.contains(dock)) {
+            dock->disconnect();
+            removeDockWidget(dock);
+            delete dock;
+        }
+    }
+    for (Dock* dock : std::as_const(docks_)) {
+        dock->present(snapshot);
+    }
+    arrangeByDefault();
+    const QSettings settings;
+    if (restoreState(settings.value(layoutKey() + "/state").toByteArray(), layoutVersion)) {
+        sizedByHand_ = settings.value(layoutKey() + "/sizedByHand").toBool();
+    }
+    if (!sizedByHand_) {
+        shareOutRoom();
+    }
+}
+
+Dock* DockArea::makeDock(const ViewEntry& entry) {
+    auto* dock = new Dock(entry, *requests_, this);
+    dock->hide();
+    connect(dock, &Dock::visibilityChanged, this, &DockArea::refreshTabsSoon);
+    connect(dock, &Dock::dockLocationChanged, this, &DockArea::refreshTabsSoon);
+    connect(dock, &Dock::topLevelChanged, this, &DockArea::refreshTabsSoon);
+    connect(dock, &Dock::moreWanted, this, [this, dock](QPoint position) { offerViews(*dock, position); });
+    return dock;
+}
+
+void DockArea::resetLayout() {
+    QSettings().remove("layouts");
+    if (arrangement_) {
+        arrangeByDefault();
+        shareOutRoom();
+    }
+}
+
+void DockArea::saveLayout() const {
+    if (arrangement_) {
+        QSettings settings;
+        settings.setValue(layoutKey() + "/state", saveState(layoutVersion));
+        settings.setValue(layoutKey() + "/sizedByHand", sizedByHand_);
+    }
+}
+
+void DockArea::arrangeByDefault() {
+    for (Dock* dock : std::as_const(docks_)) {
+        dock->setFloating(false);
+        removeDockWidget(dock);
+    }
+    // One dock for each place marks out the room. The others then join it, as tabs or, at the side, beneath it.
+    std::map<Place, Dock*> first;
+    const auto markOut = [&](Place place, std::optional<Place> beside, Qt::Orientation orientation) {
+        if (Dock* dock = docksAt(place).value(0)) {
+            first[place] = dock;
+            if (beside && first.contains(*beside)) {
+                splitDockWidget(first[*beside], dock, orientation);
+            } else {
+                addDockWidget(Qt::LeftDockWidgetArea, dock, orientation);
+            }
+        }
+    };
+    markOut(Place::Settings, {}, Qt::Vertical);
+    markOut(Place::Timeline, Place::Settings, Qt::Vertical);
+    markOut(Place::Hero, Place::Settings, Qt::Horizontal);
+    const Place middle = first.contains(Place::Hero) ? Place::Hero : Place::Settings;
+    markOut(Place::Side, middle, Qt::Horizontal);
+    markOut(Place::Lanes, middle, middle == Place::Hero ? Qt::Vertical : Qt::Horizontal);
+    markOut(Place::Details, Place::Settings, Qt::Vertical);
+    for (const auto& [place, marker] : first) {
+        Dock* previous = marker;
+        for (Dock* dock : docksAt(place).mid(1)) {
+            if (place == Place::Side && isShownAtFirst(*dock)) {
+                splitDockWidget(previous, dock, Qt::Vertical);
+            } else {
+                tabifyDockWidget(previous, dock);
+            }
+            previous = dock;
+        }
+    }
+    for (const auto& [place, marker] : first) {
+        for (Dock* dock : docksAt(place)) {
+            dock->setVisible(isShownAtFirst(*dock));
+        }
+        marker->raise();
+    }
+    sizedByHand_ = false;
+}
+
+void DockArea::shareOutRoom() {
+    QList<QDockWidget*> docks;
+    QList<int> widths;
+    QList<int> heights;
+    const auto give = [&](Place place, int wide, int high) {
+        for (Dock* dock : docksAt(place)) {
+            if (!dock->isHidden() && !dock->isFloating()) {
+                docks << dock;
+                widths << wide;
+                heights << high;
+            }
+        }
+    };
+    const auto charts = std::ranges::count_if(docksAt(Place::Side), [](Dock* dock) { return !dock->isHidden(); });
+    const int left = std::clamp(width() * 22 / 100, 280, 380);
+    const int side = charts == 0 ? 0 : std::clamp(width() * 24 / 100, 270, 480);
+    const int timeline = std::clamp(height() * 13 / 100, 96, 128);
+    const int upper = height() - timeline;
+    const int lanes = arrangement_->purpose == Purpose::Data ? std::clamp(upper * 30 / 100, 204, 290) : upper * 40 / 100;
+    const int settings = std::clamp(upper * 45 / 100, 296, 380);
+    give(Place::Settings, left, settings);
+    give(Place::Details, left, upper - settings);
+    give(Place::Hero, width() - left - side, upper - lanes);
+    give(Place::Lanes, width() - left - side, lanes);
+    give(Place::Side, side, upper / std::max(1, static_cast<int>(charts)));
+    resizeDocks(docks, widths, Qt::Horizontal);
+    give(Place::Timeline, width(), timeline);
+    resizeDocks(docks, heights, Qt::Vertical);
+}
+
+void DockArea::raiseView(const QString& id) {
+    if (Dock* dock = dockOf(id)) {
+        dock->show();
+        dock->raise();
+    }
+}
+
+void DockArea::offerViews(Dock& beside, QPoint globalPosition) {
+    auto* menu = new QMenu(&beside);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (Dock* dock : std::as_const(docks_)) {
+        if (dock->isHidden()) {
+            menu->addAction(dock->entry().title, dock, [this, dock, &beside] {
+                if (!beside.isFloating()) {
+                    dock->setFloating(false);
+                    tabifyDockWidget(&beside, dock);
+                }
+                raiseView(dock->entry().id);
+            });
+        }
+    }
+    if (menu->isEmpty()) {
+        menu->addAction(tr("Every view is open"))->setEnabled(false);
+    }
+    menu->popup(globalPosition);
+}
+
+void DockArea::refreshTabsSoon() {
+    if (std::exchange(refreshingTabs_, true)) {
+        return;
+    }
+    const auto refresh = [this] {
+        refreshingTabs_ = false;
+        for (Dock* dock : std::as_const(docks_)) {
+            const QList<QDockWidget*> others = dock->isFloating() ? QList<QDockWidget*>() : tabifiedDockWidgets(dock);
+            QList<Dock*> group = docks_;
+            group.removeIf([&](Dock* other) {
+                return other != dock && (other->isHidden() || other->isFloating() || !others.contains(other));
+            });
+            dock->showTabs(group);
+        }
+    };
+    QMetaObject::invokeMethod(this, refresh, Qt::QueuedConnection);
+}
+
+Dock* DockArea::dockOf(const QString& id) const {
+    const auto found = std::ranges::find_if(docks_, [&](const Dock* dock) { return dock->entry().id == id; });
+    return found == docks_.end() ? nullptr : *found;
+}
+
+QList<Dock*> DockArea::docksAt(Place place) const {
+    QList<Dock*> docks = docks_;
+    docks.removeIf([&](const Dock* dock) { return dock->entry().place != place; });
+    std::ranges::stable_partition(docks, [this](const Dock* dock) { return isShownAtFirst(*dock); });
+    return docks;
+}
+
+bool DockArea::isShownAtFirst(const Dock& dock) const {
+    const ViewEntry& entry = dock.entry();
+    const Purpose purpose = arrangement_->purpose;
+    if (entry.id == "lesson" || entry.id == "sandbox") {
+        return purpose == (entry.id == "lesson" ? Purpose::Lesson : Purpose::Sandbox);
+    }
+    return entry.shown == ViewEntry::Shown::AtFirst;
+}
+
+QString DockArea::layoutKey() const {
+    constexpr std::array purposes{"", "-lesson", "-sandbox"};
+    return "layouts/" + toQt(presetOf(arrangement_->job).name) +
+           purposes.at(static_cast<std::size_t>(arrangement_->purpose));
+}
+
+bool DockArea::event(QEvent* event) {
+    // A press between the docks is on a separator.
+    sizedByHand_ |= event->type() == QEvent::MouseButtonPress &&
+                    childAt(static_cast<QMouseEvent*>(event)->position().toPoint()) == nullptr;
+    return QMainWindow::event(event);
+}
+
+void DockArea::resizeEvent(QResizeEvent* event) {
+    QMainWindow::resizeEvent(event);
+    if (arrangement_ && !sizedByHand_) {
+        shareOutRoom();
+    }
+}
+
+void DockArea::paintEvent(QPaintEvent* /*event*/) {
+    if (!arrangement_) {
+        QPainter painter(this);
+        paintEmptyState(painter, rect(), busy_ ? tr("Opening…") : tr("Nothing is open"),
+                        busy_ ? QString() : tr("Drop a file here, or choose a demo or a lesson from the File menu."));
+    }
+}
+
+} // namespace tidemark

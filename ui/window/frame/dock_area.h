@@ -1,0 +1,62 @@
+#pragma once
+
+#include "ui/window/frame/dock.h"
+#include "ui/window/frame/menus.h"
+
+#include <QMainWindow>
+
+#include <optional>
+
+namespace tidemark {
+
+/// Places the views of the job on screen, and remembers for each job where the person has moved them.
+class DockArea : public QMainWindow {
+    Q_OBJECT
+
+public:
+    DockArea(Requests& requests, Menus& menus);
+    ~DockArea() override;
+
+    void present(const Snapshot& snapshot);
+    void resetLayout();
+    void saveLayout() const;
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    /// Lessons and sandboxes have layouts of their own, built around the plot of their few records.
+    enum class Purpose { Data, Lesson, Sandbox };
+
+    struct Arrangement {
+        JobKind job;
+        Purpose purpose;
+
+        friend bool operator==(const Arrangement&, const Arrangement&) = default;
+    };
+
+    void switchTo(Arrangement arrangement, const Snapshot& snapshot);
+    [[nodiscard]] Dock* makeDock(const ViewEntry& entry);
+    void arrangeByDefault();
+    void shareOutRoom();
+    void raiseView(const QString& id);
+    void offerViews(Dock& beside, QPoint globalPosition);
+    void refreshTabsSoon();
+
+    [[nodiscard]] Dock* dockOf(const QString& id) const;
+    [[nodiscard]] QList<Dock*> docksAt(Place place) const;
+    [[nodiscard]] bool isShownAtFirst(const Dock& dock) const;
+    [[nodiscard]] QString layoutKey() const;
+
+    Requests* requests_;
+    Menus* menus_;
+    QList<Dock*> docks_; ///< In the order of the table.
+    std::optional<Arrangement> arrangement_;
+    bool busy_ = false;
+    bool refreshingTabs_ = false;
+    bool sizedByHand_ = false; ///< Until then, the default shares follow the window's size.
+};
+
+} // namespace tidemark

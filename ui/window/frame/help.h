@@ -1,0 +1,12 @@
+#pragma once
+
+class QMenuBar;
+class QWidget;
+
+namespace tidemark {
+
+/// Lists every action in the menus with its keys.
+void showShortcuts(QMenuBar& bar);
+void showAbout(QWidget& window);
+
+} // namespace tidemark

@@ -1,0 +1,177 @@
+#include "ui/window/frame/main_window.h"
+
+#include "ui/common/strings.h"
+#include "ui/common/theme.h"
+#include "ui/window/frame/controls.h"
+#include "ui/window/frame/dock_area.h"
+#include "ui/window/frame/help.h"
+#include "ui/window/frame/preferences.h"
+#include "ui/window/frame/status_strip.h"
+#include "ui/window/start/start_panel.h"
+#include "ui/window/transport/transport_bar.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QDropEvent>
+#include <QLabel>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QToolButton>
+
+namespace tidemark {
+namespace {
+
+constexpr auto geometryKey = "window/geometry";
+constexpr int messageMs = 8000;
+
+QStringList droppedFiles(const QMimeData& data) {
+    QStringList files;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile()) {
+            files << url.toLocalFile();
+        }
+    }
+    return files;
+}
+
+} // namespace
+
+MainWindow::MainWindow(Requests& requests)
+    : requests_(&requests), menus_(*menuBar()), transport_(new TransportBar(requests, this)), start_(new StartPanel),
+      docks_(new DockArea(requests, menus_)), status_(new StatusStrip(this)), error_(plainLabel()),
+      banner_(makeErrorBanner()) {
+    setAccessibleName(tr("Tidemark"));
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    addToolBar(transport_);
+    setStatusBar(status_);
+
+    auto* centre = new QWidget;
+    auto* row = new QHBoxLayout(centre);
+    row->setContentsMargins(5, 0, 5, 0);
+    row->setSpacing(5);
+    auto* column = new QVBoxLayout;
+    column->addWidget(banner_);
+    column->addWidget(docks_, 1);
+    row->addWidget(start_);
+    row->addLayout(column, 1);
+    setCentralWidget(centre);
+    addOwnActions();
+    showStartPanel(false);
+    dismissError();
+
+    connect(start_, &StartPanel::closeRequested, this, [this] { showStartPanel(false); });
+    connect(&requests, &Requests::showMessage, this,
+            [this](const QString& text) { status_->showMessage(text, messageMs); });
+    connect(&requests, &Requests::showError, this, [this](const QString& text) {
+        error_->setText(text);
+        banner_->show();
+    });
+    if (!restoreGeometry(QSettings().value(geometryKey).toByteArray())) {
+        resize(screen()->availableSize().boundedTo({1760, 1040}) - QSize(0, 32));
+    }
+}
+
+QFrame* MainWindow::makeErrorBanner() {
+    auto* banner = new QFrame;
+    banner->setProperty("role", "banner");
+    error_->setObjectName("window-error");
+    error_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    error_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    error_->setMaximumHeight(fontMetrics().lineSpacing() * 6);
+    QToolButton* dismiss = iconButton("close", tr("Dismiss"));
+    connect(dismiss, &QToolButton::clicked, this, &MainWindow::dismissError);
+    auto* row = new QHBoxLayout(banner);
+    row->setContentsMargins(12, 7, 6, 7);
+    row->addWidget(error_, 1);
+    row->addWidget(dismiss, 0, Qt::AlignTop);
+    return banner;
+}
+
+void MainWindow::addOwnActions() {
+    using Section = Menus::Section;
+    constexpr auto always = Workbench::Needs::Nothing;
+    menus_.add(Section::Quit, "quit", tr("&Quit"), tr("Ctrl+Q"), always, [this] { close(); });
+    menus_
+        .add(Section::Window, "start-panel", tr("&Start panel"), tr("Ctrl+H"), always,
+             [this] { showStartPanel(start_->isHidden()); })
+        ->setCheckable(true);
+    QAction* dark = menus_.add(Section::Window, "dark-theme", tr("&Dark theme"), tr("Ctrl+Shift+D"), always,
+                               [] { chooseTheme(!theme().dark); });
+    dark->setCheckable(true);
+    dark->setChecked(theme().dark);
+    menus_.add(Section::Window, "reset-layout", tr("&Reset the layout"), tr("Ctrl+Shift+R"), always,
+               [this] { docks_->resetLayout(); });
+    menus_.add(Section::Help, "shortcuts", tr("&Keyboard shortcuts"), tr("F1"), always,
+               [this] { showShortcuts(*menuBar()); });
+    menus_.add(Section::Help, "about", tr("&About Tidemark"), tr("Ctrl+F1"), always, [this] { showAbout(*this); });
+}
+
+void MainWindow::present(const Snapshot& snapshot) {
+    // The start panel has done its job once something other than the first demo is open.
+    if (std::exchange(opening_, snapshot.opening) != snapshot.opening && snapshot.opening > 1) {
+        showStartPanel(false);
+    }
+    menus_.setHasRun(snapshot.run != nullptr);
+    transport_->present(snapshot);
+    status_->present(snapshot);
+    docks_->present(snapshot);
+}
+
+void MainWindow::setDocument(const QString& title, bool modified) {
+    setWindowTitle(title.isEmpty() ? tr("Tidemark[*]") : tr("%1[*] – Tidemark").arg(title));
+    setWindowModified(modified);
+}
+
+void MainWindow::showStartPanel(bool shown) {
+    start_->setVisible(shown);
+    menus_.action("start-panel")->setChecked(shown);
+}
+
+void MainWindow::dismissError() {
+    error_->clear();
+    banner_->hide();
+}
+
+void MainWindow::allowClosing() {
+    mayClose_ = true;
+    QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+}
+
+bool MainWindow::event(QEvent* event) {
+    // Space plays and pauses, except on a button that was reached with the keyboard.
+    if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Space &&
+        testAttribute(Qt::WA_KeyboardFocusChange) && qobject_cast<QAbstractButton*>(focusWidget()) != nullptr) {
+        event->accept();
+        return true;
+    }
+    return QMainWindow::event(event);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!mayClose_) {
+        emit closeRequested();
+    }
+    event->setAccepted(mayClose_);
+    if (mayClose_) {
+        QSettings().setValue(geometryKey, saveGeometry());
+        docks_->saveLayout();
+    }
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (!droppedFiles(*event->mimeData()).isEmpty()) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    emit requests_->openInputs(droppedFiles(*event->mimeData()));
+}
+
+} // namespace tidemark

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ui/window/frame/menus.h"
+
+#include <QMainWindow>
+
+class QFrame;
+class QLabel;
+
+namespace tidemark {
+
+class DockArea;
+class StartPanel;
+class StatusStrip;
+class TransportBar;
+
+/// Places the parts of the window, and hands each the snapshots.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    explicit MainWindow(Requests& requests);
+
+    [[nodiscard]] Menus& menus() { return menus_; }
+    [[nodiscard]] TransportBar& transport() const { return *transport_; }
+    [[nodiscard]] StartPanel& startPanel() const { return *start_; }
+    [[nodiscard]] StatusStrip& status() const { return *status_; }
+
+    void present(const Snapshot& snapshot);
+    void setDocument(const QString& title, bool modified);
+    void showStartPanel(bool shown);
+    void dismissError();
+    /// The answer to closeRequested(), at once or later.
+    void allowClosing();
+
+signals:
+    void closeRequested();
+
+protected:
+    bool event(QEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    [[nodiscard]] QFrame* makeErrorBanner();
+    void addOwnActions();
+
+    Requests* requests_;
+    Menus menus_;
+    TransportBar* transport_;
+    StartPanel* start_;
+    DockArea* docks_;
+    StatusStrip* status_;
+    QLabel* error_;
+    QFrame* banner_;
+    unsigned opening_ = 0;
+    bool mayClose_ = false;
+};
+
+} // namespace tidemark

@@ -1,0 +1,29 @@
+#include "ui/window/frame/preferences.h"
+
+#include "ui/common/theme.h"
+
+#include <QSettings>
+
+namespace tidemark {
+namespace {
+
+constexpr int preferencesVersion = 1;
+constexpr auto darkThemeKey = "window/dark";
+
+} // namespace
+
+void applyPreferences() {
+    QSettings settings;
+    if (settings.value("version", preferencesVersion).toInt() != preferencesVersion) {
+        settings.clear();
+    }
+    settings.setValue("version", preferencesVersion);
+    applyTheme(settings.value(darkThemeKey, true).toBool());
+}
+
+void chooseTheme(bool dark) {
+    QSettings().setValue(darkThemeKey, dark);
+    applyTheme(dark);
+}
+
+} // namespace tidemark

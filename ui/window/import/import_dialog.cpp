@@ -1,0 +1,195 @@
+#include "ui/window/import/import_dialog.h"
+
+#include "engine/settings/job_presets.h"
+#include "ui/common/strings.h"
+#include "ui/window/frame/controls.h"
+#include "ui/window/import/import_preview.h"
+#include "ui/window/scenario/settings_form.h"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QScrollArea>
+
+namespace tidemark {
+namespace {
+
+/// Later, since one of the widgets may be the one that was just used.
+void discardWidgetsOf(QLayout& layout) {
+    while (const std::unique_ptr<QLayoutItem> item{layout.takeAt(0)}) {
+        item->widget()->hide();
+        item->widget()->deleteLater();
+    }
+}
+
+} // namespace
+
+ImportDialog::ImportDialog(Scenario proposed, Workbench::Resolver resolver, QWidget* parent)
+    : QDialog(parent), scenario_(std::move(proposed)), resolver_(std::move(resolver)), job_(makeJobChooser()),
+      meanings_(new QFormLayout),
+      form_(new SettingsForm({"time", "time-zone", "key", "agg", "window", "arrival", "shard-field"},
+                             {Setting::Group::Input})),
+      preview_(new ImportPreview), questionCard_(new QFrame), question_(plainLabel()), answers_(new QHBoxLayout),
+      problem_(labelWithRole("error")) {
+    setObjectName("import-dialog");
+    setWindowTitle(tr("Open data"));
+    setAttribute(Qt::WA_DeleteOnClose);
+    question_->setObjectName("import-question");
+    problem_->setObjectName("import-problem");
+    problem_->hide();
+    questionCard_->setProperty("role", "question");
+    auto* card = new QVBoxLayout(questionCard_);
+    card->addWidget(question_);
+    card->addLayout(answers_);
+    questionCard_->hide();
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    open_ = buttons->addButton(tr("Open"), QDialogButtonBox::AcceptRole);
+    open_->setObjectName("import-open");
+    open_->setProperty("role", "primary");
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+
+    auto* sides = new QHBoxLayout;
+    sides->setSpacing(14);
+    sides->addWidget(makeOptions());
+    sides->addWidget(preview_, 1);
+    auto* column = new QVBoxLayout(this);
+    column->setSpacing(10);
+    column->addLayout(sides, 1);
+    column->addWidget(questionCard_);
+    column->addWidget(problem_);
+    column->addWidget(buttons);
+    resize(1040, 620);
+
+    connect(form_, &SettingsForm::changed, this, &ImportDialog::change);
+    connect(job_, &QComboBox::activated, this, [this](int index) {
+        switchJob(scenario_, jobPresets()[index].kind);
+        surveyAgain();
+    });
+    connect(&surveying_, &Background::failed, this,
+            [this](const QString& message) { showSurvey({.problem = message.toStdString()}); });
+    surveyAgain();
+}
+
+QWidget* ImportDialog::makeOptions() {
+    job_->setObjectName("import-job");
+    auto* jobRow = new QFormLayout;
+    jobRow->addRow(settingLabel(tr("Job")), job_);
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins(0, 0, 6, 0);
+    column->setSpacing(4);
+    meanings_->setVerticalSpacing(4);
+    column->addLayout(jobRow);
+    column->addLayout(meanings_);
+    column->addWidget(form_);
+    column->addStretch();
+    auto* scroll = new QScrollArea;
+    scroll->setAccessibleName(tr("Options"));
+    scroll->setWidget(content);
+    scroll->setWidgetResizable(true);
+    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroll->setFixedWidth(330);
+    return scroll;
+}
+
+void ImportDialog::change(const std::vector<SettingChange>& changes) {
+    try {
+        scenario_ = withChanges(scenario_, changes);
+        if (!scenario_.input.arrivalField.empty()) {
+            scenario_.replay.order = Order::Time;
+        }
+        surveyAgain();
+    } catch (const Error& error) {
+        showSurvey({.problem = error.what()});
+    }
+}
+
+void ImportDialog::surveyAgain() {
+    open_->setEnabled(false);
+    job_->setCurrentIndex(static_cast<int>(&presetOf(scenario_.input.job) - jobPresets().data()));
+    form_->showScenario(scenario_);
+    surveying_.start([scenario = scenario_, resolver = resolver_](
+                         Progress& progress) { return surveyInputs(resolver(scenario, progress).input, progress); },
+                     [this](const Survey& survey) { showSurvey(survey); });
+}
+
+void ImportDialog::showSurvey(const Survey& survey) {
+    if (!survey.files.empty()) {
+        form_->showFields(survey.files.front().layout.fields, survey.files.front().timeField);
+    }
+    preview_->showSurvey(survey, scenario_.input.timeZone);
+    showMeanings(survey);
+    showQuestion(survey);
+    problem_->setText(toQt(survey.problem));
+    problem_->setVisible(!survey.problem.empty() && !survey.ambiguity);
+    open_->setEnabled(survey.problem.empty() && questionCard_->isHidden());
+}
+
+void ImportDialog::showMeanings(const Survey& survey) {
+    discardWidgetsOf(*meanings_);
+    while (meanings_->rowCount() > 0) {
+        meanings_->removeRow(0);
+    }
+    std::vector<Meaning> listed{Meaning::EventTime};
+    for (const FileSurvey& file : survey.files) {
+        for (const FieldFinder::Use& use : file.uses) {
+            if ((use.field.empty() && !use.required) || std::ranges::count(listed, use.meaning) > 0) {
+                continue;
+            }
+            listed.push_back(use.meaning);
+            const MeaningInfo& info = infoOf(use.meaning);
+            const QString label = toQt(info.label).left(1).toUpper() + toQt(info.label).mid(1);
+            QComboBox* chooser = makeChooser(label);
+            chooser->setObjectName("meaning-" + toQt(info.name));
+            chooser->setPlaceholderText(tr("Choose a field"));
+            chooser->setProperty("invalid", use.field.empty());
+            for (const std::string& field : file.layout.fields) {
+                chooser->addItem(toQt(field));
+            }
+            chooser->setCurrentIndex(use.field.empty() ? -1 : chooser->findText(toQt(use.field)));
+            connect(chooser, &QComboBox::textActivated, this, [this, name = info.name](const QString& field) {
+                scenario_.input.columns[std::string(name)] = field.toStdString();
+                surveyAgain();
+            });
+            meanings_->addRow(settingLabel(label), chooser);
+        }
+    }
+}
+
+void ImportDialog::showQuestion(const Survey& survey) {
+    discardWidgetsOf(*answers_);
+    if (survey.ambiguity) {
+        question_->setText(toQt(survey.ambiguity->what()));
+        for (const Ambiguity::Choice& choice : survey.ambiguity->choices) {
+            offerAnswer(toQt(choice.label), [this, answer = SettingChange{survey.ambiguity->setting, choice.value}] {
+                change({answer});
+            });
+        }
+    } else if (survey.unsorted && survey.problem.empty() && scenario_.input.job == JobKind::Events && !orderAnswered_) {
+        question_->setText(tr("The times in this file go backwards here and there. Is it a history, or is it in the "
+                              "order in which the records arrived?"));
+        for (const auto& [text, order] : {std::pair{tr("A history: sort it by time"), "time"},
+                                          std::pair{tr("In arrival order: replay it as written"), "file"}}) {
+            offerAnswer(text, [this, answer = SettingChange{"order", order}] {
+                orderAnswered_ = true;
+                change({answer});
+            });
+        }
+    }
+    answers_->setAlignment(Qt::AlignLeft);
+    questionCard_->setVisible(answers_->count() > 0);
+}
+
+void ImportDialog::offerAnswer(const QString& text, const std::function<void()>& chosen) {
+    auto* button = new QPushButton(QString(text).replace('&', "&&"));
+    button->setObjectName(QString("import-answer-%1").arg(answers_->count()));
+    button->setAutoDefault(false);
+    connect(button, &QPushButton::clicked, this, chosen);
+    answers_->addWidget(button);
+}
+
+} // namespace tidemark

@@ -1,0 +1,169 @@
+#include "ui/window/scenario/setting_editor.h"
+
+#include "ui/common/dialogs.h"
+#include "ui/common/strings.h"
+#include "ui/common/theme.h"
+#include "ui/window/frame/controls.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QKeyEvent>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QToolButton>
+
+namespace tidemark {
+namespace {
+
+class NarrowChooser : public QComboBox {
+protected:
+    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+};
+
+/// Values to pick with one click: the declaration's, or else some round ones.
+QStringList examplesOf(const Setting& setting) {
+    QStringList examples;
+    std::ranges::transform(setting.choices, std::back_inserter(examples), toQt);
+    if (examples.isEmpty() && setting.kind == Setting::Kind::Duration) {
+        examples = {setting.whenUnset == "off" ? "off" : "0s", "1s", "10s", "30s", "1m", "2m", "5m", "15m", "1h"};
+    } else if (examples.isEmpty() && setting.kind == Setting::Kind::Count) {
+        examples = {"1", "2", "3", "4", "8", "16", "64"};
+    }
+    return examples;
+}
+
+} // namespace
+
+QComboBox* makeChooser(const QString& name) {
+    auto* chooser = new NarrowChooser;
+    chooser->setAccessibleName(name);
+    chooser->setFocusPolicy(Qt::StrongFocus);
+    chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    chooser->setMinimumContentsLength(4);
+    chooser->setMaxVisibleItems(20);
+    return chooser;
+}
+
+SettingEditor::SettingEditor(const Setting& setting)
+    : setting_(&setting), examples_(examplesOf(setting)), input_(makeInput()), error_(labelWithRole("error")) {
+    input_->setObjectName("setting-" + toQt(setting.name));
+    input_->setAccessibleName(toQt(setting.label));
+    input_->setAccessibleDescription(toQt(setting.help));
+    error_->setObjectName("error-" + toQt(setting.name));
+    error_->setFont(smallFont());
+    error_->hide();
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(2);
+    column->addWidget(input_);
+    column->addWidget(error_);
+    setFocusProxy(input_);
+    if (line_ != nullptr) {
+        connect(line_, &QLineEdit::editingFinished, this, &SettingEditor::enter);
+    }
+    showDefault(toQt(setting.whenUnset));
+    display({});
+}
+
+QWidget* SettingEditor::makeInput() {
+    using Kind = Setting::Kind;
+    if (setting_->kind == Kind::Repeated) {
+        lines_ = new QPlainTextEdit;
+        lines_->setTabChangesFocus(true);
+        lines_->document()->setDocumentMargin(1);
+        lines_->setFixedHeight(lines_->fontMetrics().lineSpacing() * 2 + 14);
+        lines_->installEventFilter(this);
+        return lines_;
+    }
+    if (examples_.isEmpty() && setting_->kind != Kind::Field) {
+        line_ = new QLineEdit;
+        if (setting_->kind == Kind::File) {
+            connect(line_->addAction(themedIcon("open"), QLineEdit::TrailingPosition), &QAction::triggered, this, [this] {
+                chooseFileToRead(this, toQt(setting_->label), {}, [this](const QString& path) {
+                    display(path);
+                    enter();
+                });
+            });
+            line_->findChild<QToolButton*>()->setAccessibleName(tr("Choose a file"));
+        }
+        return line_;
+    }
+    chooser_ = makeChooser(toQt(setting_->label));
+    chooser_->addItems(examples_);
+    if (setting_->kind != Kind::Choice && setting_->kind != Kind::Switch) {
+        chooser_->setEditable(true);
+        chooser_->setInsertPolicy(QComboBox::NoInsert);
+        chooser_->setCompleter(nullptr);
+        line_ = chooser_->lineEdit();
+    }
+    connect(chooser_, &QComboBox::activated, this, &SettingEditor::enter);
+    return chooser_;
+}
+
+void SettingEditor::showValue(const QString& value) {
+    if (value != value_) {
+        value_ = value;
+        display(value);
+        showError({});
+    }
+}
+
+void SettingEditor::display(const QString& value) {
+    if (lines_ != nullptr) {
+        lines_->setPlainText(value);
+    } else if (line_ != nullptr) {
+        if (chooser_ != nullptr) {
+            chooser_->setCurrentIndex(chooser_->findText(value));
+        }
+        line_->setText(value);
+    } else {
+        chooser_->setCurrentText(value.isEmpty() ? toQt(setting_->whenUnset) : value);
+    }
+}
+
+void SettingEditor::showDefault(const QString& words) {
+    if (line_ != nullptr) {
+        line_->setPlaceholderText(words);
+    } else if (lines_ != nullptr) {
+        lines_->setPlaceholderText(examples_.isEmpty() ? words : tr("One a line, as in %1").arg(examples_.front()));
+    }
+}
+
+void SettingEditor::showFields(const QStringList& fields) {
+    if (setting_->kind == Setting::Kind::Field) {
+        const QString typed = line_->text();
+        chooser_->clear();
+        chooser_->addItems(examples_ + fields);
+        display(typed);
+    }
+}
+
+void SettingEditor::showError(const QString& message) {
+    error_->setText(message);
+    error_->setVisible(!message.isEmpty());
+    setStyleProperty(*input_, "invalid", !message.isEmpty());
+}
+
+void SettingEditor::enter() {
+    const QString typed = lines_ != nullptr ? lines_->toPlainText() : line_ != nullptr ? line_->text() : chooser_->currentText();
+    if (std::exchange(value_, typed.trimmed()) != typed.trimmed()) {
+        emit entered(value_);
+    }
+}
+
+bool SettingEditor::eventFilter(QObject* /*watched*/, QEvent* event) {
+    const bool endsLine = event->type() == QEvent::KeyRelease && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Return;
+    if (endsLine || event->type() == QEvent::FocusOut) {
+        enter();
+    }
+    return false;
+}
+
+void SettingEditor::keyPressEvent(QKeyEvent* event) {
+    // Return enters the value. It must not go on to press a dialog's button as well.
+    event->setAccepted(event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter);
+}
+
+} // namespace tidemark

@@ -1,0 +1,200 @@
+#include "ui/window/scenario/settings_form.h"
+
+#include "engine/base/error.h"
+#include "engine/settings/job_presets.h"
+#include "engine/settings/spelling.h"
+#include "ui/common/strings.h"
+#include "ui/common/theme.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QPushButton>
+
+namespace tidemark {
+namespace {
+
+QFormLayout* makeSettingRows() {
+    auto* form = new QFormLayout;
+    form->setContentsMargins({});
+    form->setVerticalSpacing(4);
+    form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    return form;
+}
+
+QString titleOfGroup(Setting::Group group) {
+    switch (group) {
+    case Setting::Group::Input:
+        return SettingsForm::tr("Reading the input");
+    case Setting::Group::Shards:
+        return SettingsForm::tr("Shards and arrivals");
+    case Setting::Group::Watermarks:
+        return SettingsForm::tr("Watermarks");
+    case Setting::Group::Windows:
+        return SettingsForm::tr("Windows");
+    case Setting::Group::Machine:
+        break;
+    }
+    return SettingsForm::tr("This machine");
+}
+
+} // namespace
+
+QLabel* settingLabel(const QString& text) {
+    QLabel* label = plainLabel(text);
+    label->setFixedWidth(label->fontMetrics().horizontalAdvance("Out-of-orderness") + 8);
+    label->setMinimumHeight(label->fontMetrics().height() + 8);
+    return label;
+}
+
+QComboBox* makeJobChooser() {
+    QComboBox* chooser = makeChooser(SettingsForm::tr("Job"));
+    for (const JobPreset& preset : jobPresets()) {
+        chooser->addItem(toQt(preset.title));
+        chooser->setItemData(chooser->count() - 1, plainTooltip(toQt(preset.summary)), Qt::ToolTipRole);
+    }
+    return chooser;
+}
+
+void switchJob(Scenario& scenario, JobKind job) {
+    InputSettings& input = scenario.input;
+    if (input.job != job && input.inputs == std::vector{std::string(presetOf(input.job).demo)}) {
+        input = {.inputs = {std::string(presetOf(job).demo)}};
+    }
+    input.job = job;
+    for (const Setting& setting : allSettings()) {
+        if (!setting.appliesTo(job)) {
+            setting.set(scenario, "");
+        }
+    }
+}
+
+SettingsForm::SettingsForm(const std::vector<std::string_view>& common, const std::vector<Setting::Group>& groups)
+    : common_(common), column_(new QVBoxLayout(this)), commonForm_(makeSettingRows()) {
+    column_->setContentsMargins({});
+    column_->setSpacing(4);
+    column_->addLayout(commonForm_);
+    for (const std::string_view name : common) {
+        addEditor(*commonForm_, settingNamed(name));
+    }
+    for (const Setting::Group group : groups) {
+        addFold(group, titleOfGroup(group));
+    }
+}
+
+void SettingsForm::showScenario(const Scenario& scenario) {
+    scenario_ = scenario;
+    for (const Row& row : rows_) {
+        showRow(row);
+    }
+    for (const Fold& fold : folds_) {
+        int offered = 0;
+        int set = 0;
+        for (const Setting& setting : allSettings()) {
+            if (isFolded(setting, fold.group) && setting.appliesTo(scenario.input.job)) {
+                ++offered;
+                set += setting.get(scenario).empty() ? 0 : 1;
+            }
+        }
+        const QString title = titleOfGroup(fold.group);
+        fold.heading->setProperty("text", set == 0 ? title : tr("%1 (%2 set)").arg(title).arg(set));
+        fold.heading->setVisible(offered > 0);
+    }
+}
+
+void SettingsForm::showFields(const std::vector<std::string>& fields, const std::string& timeField) {
+    QStringList names;
+    std::ranges::transform(fields, std::back_inserter(names), toQt);
+    const bool areNew = std::exchange(fields_, names) != names;
+    timeField_ = toQt(timeField);
+    for (const Row& row : rows_) {
+        if (areNew) {
+            row.editor->showFields(fields_);
+        }
+        showRow(row);
+    }
+}
+
+void SettingsForm::addRow(const QString& label, QWidget* field) {
+    commonForm_->addRow(settingLabel(label), field);
+}
+
+void SettingsForm::addEditor(QFormLayout& form, const Setting& setting) {
+    auto* editor = new SettingEditor(setting);
+    QLabel* label = settingLabel(toQt(setting.label));
+    label->setToolTip(plainTooltip(tr("%1\nOption: --%2. Default: %3.")
+                                       .arg(toQt(setting.help), toQt(setting.name), toQt(setting.whenUnset))));
+    editor->setToolTip(label->toolTip());
+    editor->showFields(fields_);
+    form.addRow(label, editor);
+    connect(editor, &SettingEditor::entered, this, [this, editor](const QString& value) { enter(*editor, value); });
+    rows_.push_back({editor, &form});
+}
+
+void SettingsForm::addFold(Setting::Group group, const QString& title) {
+    auto* heading = new QPushButton(themedIcon("expand"), title);
+    heading->setObjectName(QString("group-%1").arg(static_cast<int>(group)));
+    heading->setProperty("role", "fold");
+    heading->setIconSize({12, 12});
+    heading->setAutoDefault(false);
+    heading->setFocusPolicy(Qt::TabFocus);
+    const Fold fold{group, heading, new QWidget};
+    column_->addWidget(heading);
+    column_->addWidget(fold.body);
+    fold.body->hide();
+    connect(heading, &QPushButton::clicked, this, [this, fold, heading] {
+        if (fold.body->layout() == nullptr) {
+            unfold(fold);
+        }
+        fold.body->setVisible(fold.body->isHidden());
+        heading->setIcon(themedIcon(fold.body->isHidden() ? "expand" : "chevron"));
+    });
+    folds_.push_back(fold);
+}
+
+void SettingsForm::unfold(const Fold& fold) {
+    QFormLayout* form = makeSettingRows();
+    fold.body->setLayout(form);
+    QWidget* previous = fold.heading;
+    for (const Setting& setting : allSettings()) {
+        if (isFolded(setting, fold.group)) {
+            addEditor(*form, setting);
+            showRow(rows_.back());
+            setTabOrder(std::exchange(previous, rows_.back().editor), rows_.back().editor);
+        }
+    }
+}
+
+bool SettingsForm::isFolded(const Setting& setting, Setting::Group group) const {
+    // Faults have an editor of their own.
+    return setting.group == group && setting.name != "fault" && std::ranges::count(common_, setting.name) == 0;
+}
+
+void SettingsForm::showRow(const Row& row) {
+    const Setting& setting = row.editor->setting();
+    const JobPreset& preset = presetOf(scenario_.input.job);
+    row.form->setRowVisible(row.editor, setting.appliesTo(preset.kind));
+    row.editor->showValue(toQt(setting.get(scenario_)));
+    if (setting.name == "out-of-orderness") {
+        row.editor->showDefault(toQt(formatDuration(preset.outOfOrderness)));
+    } else if (setting.name == "window" && preset.window) {
+        row.editor->showDefault(toQt(formatWindow(*preset.window)));
+    } else if (setting.name == "time" && !timeField_.isEmpty() && scenario_.input.timeField.empty()) {
+        row.editor->showDefault(timeField_);
+    }
+}
+
+void SettingsForm::enter(SettingEditor& editor, const QString& value) {
+    Scenario changedScenario = scenario_;
+    try {
+        editor.setting().set(changedScenario, value.toStdString());
+        validate(changedScenario);
+    } catch (const Error& error) {
+        editor.showError(toQt(error.what()));
+        return;
+    }
+    editor.showError({});
+    emit changed({{std::string(editor.setting().name), value.toStdString()}});
+}
+
+} // namespace tidemark

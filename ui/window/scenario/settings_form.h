@@ -1,0 +1,65 @@
+#pragma once
+
+#include "ui/window/scenario/setting_editor.h"
+
+#include <string_view>
+#include <vector>
+
+class QBoxLayout;
+class QFormLayout;
+
+namespace tidemark {
+
+/// A label as wide as those of every other form, so that forms line up.
+[[nodiscard]] QLabel* settingLabel(const QString& text);
+/// Lists the jobs in the order of jobPresets().
+[[nodiscard]] QComboBox* makeJobChooser();
+/// Also resets the settings that the new job does not have, and swaps one job's demo for the other's.
+void switchJob(Scenario& scenario, JobKind job);
+
+/// Editors for the settings' declarations: some always in sight, and the rest of some groups folded away. A value that
+/// is refused gets its error in place; only good ones are passed on.
+class SettingsForm : public QWidget {
+    Q_OBJECT
+
+public:
+    SettingsForm(const std::vector<std::string_view>& common, const std::vector<Setting::Group>& groups);
+
+    void showScenario(const Scenario& scenario);
+    void showFields(const std::vector<std::string>& fields, const std::string& timeField);
+    /// Adds a row of another kind below the common settings.
+    void addRow(const QString& label, QWidget* field);
+
+signals:
+    void changed(const std::vector<tidemark::SettingChange>& changes);
+
+private:
+    struct Row {
+        SettingEditor* editor;
+        QFormLayout* form;
+    };
+
+    struct Fold {
+        Setting::Group group;
+        QWidget* heading;
+        QWidget* body;
+    };
+
+    void addEditor(QFormLayout& form, const Setting& setting);
+    void addFold(Setting::Group group, const QString& title);
+    void unfold(const Fold& fold);
+    void enter(SettingEditor& editor, const QString& value);
+    void showRow(const Row& row);
+    [[nodiscard]] bool isFolded(const Setting& setting, Setting::Group group) const;
+
+    std::vector<std::string_view> common_;
+    Scenario scenario_;
+    QStringList fields_;
+    QString timeField_;
+    QBoxLayout* column_;
+    QFormLayout* commonForm_;
+    std::vector<Row> rows_;
+    std::vector<Fold> folds_;
+};
+
+} // namespace tidemark
