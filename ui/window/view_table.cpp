@@ -22,6 +22,9 @@
 #include "ui/travel/marks/marks_view.h"
 #include "ui/travel/plot/plot_view.h"
 #include "ui/travel/sandbox/sandbox_view.h"
+#include "ui/window/lanes/lanes_view.h"
+#include "ui/window/scenario/scenario_view.h"
+#include "ui/window/timeline/timeline_view.h"
 
 #include <QCoreApplication>
 
@@ -46,6 +49,9 @@ public:
         // clang-format off
         return {
             // The frame
+            {"scenario", tr("Scenario"), 'S', {}, Settings, AtFirst, makeView<ScenarioView>},
+            {"lanes", tr("Shards"), 'L', {}, Lanes, AtFirst, makeView<LanesView>},
+            {"timeline", tr("Timeline"), 'T', {}, Timeline, AtFirst, makeView<TimelineView>},
 
             // Results of the window jobs
             {"map", tr("Map"), 'M', {Taxi}, Hero, AtFirst, makeView<PickupMapView>},

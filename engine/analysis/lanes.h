@@ -1,0 +1,45 @@
+#pragma once
+
+// What the shard lanes show at a cursor. The cost of each follows from what is in sight, not from the size of the run.
+
+#include "engine/jobs/run.h"
+
+#include <array>
+#include <optional>
+#include <vector>
+
+namespace tidemark {
+
+/// How far event times trail arrival times around a cursor: the median over the last few arrivals.
+[[nodiscard]] Duration typicalDelay(const Arrivals& arrivals, Cursor cursor);
+
+struct SourceSummary {
+    EventTime newest = EventTime::min(); ///< Of any shard.
+    std::array<unsigned, 5> byStatus{};  ///< Shards, by ShardStatus.
+    std::vector<unsigned> spareReaders;  ///< Those that never have a shard.
+
+    /// What keeps the combined watermark from rising.
+    std::vector<ShardId> holdingShards;
+    std::vector<unsigned> holdingReaders;
+    /// They are not merely the slowest: they have had no record, or trail the newest event by more than a window.
+    bool stalled = false;
+};
+
+[[nodiscard]] SourceSummary summarizeSources(const Run& run, const SourceState& sources);
+
+/// The arrivals up to a cursor whose event time lies in `sight`, evenly thinned out if there are more than `limit`.
+[[nodiscard]] std::vector<Position> arrivalsInSight(const Arrivals& arrivals, Cursor cursor, const Window& sight,
+                                                    Position limit);
+
+struct WindowInSight {
+    enum class State { Open, Fired, FiredAtEnd };
+
+    Window window;
+    State state = State::Open;
+};
+
+/// The windows that have had a record by a cursor and that reach into `sight`, by end, thinned out likewise.
+[[nodiscard]] std::vector<WindowInSight> windowsInSight(const WindowOperator& windows, Cursor cursor,
+                                                        const Window& sight, std::size_t limit);
+
+} // namespace tidemark

@@ -1,0 +1,318 @@
+#include "ui/window/lanes/lane_painter.h"
+
+#include "ui/common/painting.h"
+#include "ui/common/strings.h"
+#include "ui/common/theme.h"
+#include "ui/window/lanes/lane_scene.h"
+
+#include <QPainter>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+/// Up to this many records in sight, each is a dot.
+constexpr std::size_t mostDotsInLanes = 500;
+
+class LanePainter {
+    Q_DECLARE_TR_FUNCTIONS(LanePainter)
+
+public:
+    LanePainter(QPainter& painter, const LaneScene& scene)
+        : painter_(painter), scene_(scene), arrivals_(*scene.run.arrivals), shards_(scene.snapshot.sources->shards()) {}
+
+    void paint() {
+        painter_.setFont(smallFont());
+        for (const LaneScene::Row& row : scene_.rows) {
+            paintBackdrop(row);
+        }
+        scene_.axis.paint(painter_, scene_.axisStrip, scene_.plot);
+        paintHeader();
+        paintMargins();
+        painter_.setClipRect(scene_.plot);
+        paintSelectedStretch();
+        paintSpans();
+        scene_.records.size() > mostDotsInLanes ? paintDensity() : paintDots();
+        painter_.setRenderHint(QPainter::Antialiasing);
+        for (const LaneScene::Row& row : scene_.rows) {
+            paintMarks(row);
+        }
+        paintLate();
+        paintWindows();
+        paintCombined();
+    }
+
+private:
+    [[nodiscard]] bool isStuck(Lane lane) const { return scene_.summary.stalled && scene_.holds(lane); }
+
+    [[nodiscard]] QColor colourOf(Lane lane, const QColor& usual) const {
+        if (isStuck(lane)) {
+            return theme().warning;
+        }
+        const ShardStatus status = lane.kind == Lane::Kind::Shard ? shards_[lane.index].status : ShardStatus::Idle;
+        return status == ShardStatus::Active ? usual : status == ShardStatus::Paused ? theme().fault : theme().idle;
+    }
+
+    [[nodiscard]] QString shortTime(EventTime time) const {
+        if (time == EventTime::min() || time == EventTime::max()) {
+            return {};
+        }
+        const bool isFine = scene_.axis.span().length() < Duration(10min).count();
+        return clockText(isFine ? time.ms : floorDiv(time.ms, 1000) * 1000, scene_.run.zone());
+    }
+
+    void paintBackdrop(const LaneScene::Row& row) {
+        const QRectF band = row.box.adjusted(0, 1, 0, -1);
+        painter_.fillRect(band, isStuck(row.lane) ? mixed(theme().surface, theme().warning, 0.13)
+                                                  : mixed(theme().surface, theme().raised, 0.7));
+    }
+
+    void paintHeader() {
+        const QString headline = scene_.headline();
+        painter_.setFont(strongFont());
+        const QRectF box = scene_.header.adjusted(0, 0, scene_.plot.right() - scene_.header.right(), 0);
+        paintElided(painter_, box, headline, scene_.summary.stalled ? theme().warning : theme().text);
+        // The legend keeps clear of the longest time, so that it does not jump about.
+        const int taken = std::max(painter_.fontMetrics().horizontalAdvance(headline), 160) + 14;
+        painter_.setFont(smallFont());
+        using enum LegendEntry::Mark;
+        QList<LegendEntry> legend{{theme().watermark, tr("watermark"), Upright}, {theme().text, tr("newest"), Upright}};
+        if (!scene_.late.empty()) {
+            legend.prepend({theme().late, tr("late"), Dot});
+        }
+        legend << LegendEntry{theme().record, tr("records"), Dot};
+        if (!scene_.windowsRow.isEmpty()) {
+            legend << LegendEntry{theme().open, tr("open"), Outline} << LegendEntry{theme().fired, tr("fired")};
+        }
+        paintLegend(painter_, box.adjusted(taken, 0, 0, 0), legend, Qt::AlignRight);
+        paintFigures(scene_.header, {tr("newest"), tr("watermark"), tr("lag"), tr("state")}, theme().muted, theme().muted);
+    }
+
+    /// Newest event, watermark, lag and state.
+    void paintFigures(const QRectF& row, const QStringList& cells, const QColor& colour, const QColor& stateColour) {
+        const auto cell = [&](double fromRight, double width) {
+            return QRectF(scene_.right - fromRight, row.top(), width, row.height());
+        };
+        if (scene_.showsTimes) {
+            paintElided(painter_, cell(282, 80), cells[0], colour);
+            paintElided(painter_, cell(200, 80), cells[1], colour);
+        }
+        // Where there is little room, the usual state gives way to the lag.
+        const bool hasLag = !cells[2].isEmpty();
+        paintElided(painter_, cell(118, 72), cells[2], colour);
+        paintElided(painter_, hasLag ? cell(48, 48) : cell(90, 90), cells[3], stateColour, Qt::AlignRight);
+    }
+
+    void paintMargins() {
+        const auto name = [&](const QRectF& row, const QString& text, const QColor& colour) {
+            paintElided(painter_, QRectF(10, row.top(), row.left() - 16, row.height()), text, colour);
+        };
+        for (const LaneScene::Row& row : scene_.rows) {
+            const ShardState state = row.lane.kind == Lane::Kind::Shard ? shards_[row.lane.index] : ShardState{};
+            name(row.box, scene_.nameOf(row.lane), colourOf(row.lane, theme().text));
+            paintFigures(row.box,
+                         {shortTime(state.newest), shortTime(state.watermark.time), scene_.lagOf(state.watermark),
+                          scene_.stateOf(row.lane)},
+                         colourOf(row.lane, theme().text), colourOf(row.lane, theme().muted));
+        }
+        name(scene_.combinedRow, tr("combined"), theme().watermark);
+        const QString state = scene_.watermark.isMin() ? tr("no watermark") : scene_.watermark.isMax() ? tr("drained") : QString();
+        paintFigures(scene_.combinedRow, {{}, shortTime(scene_.watermark.time), scene_.lagOf(scene_.watermark), state},
+                     theme().watermark, theme().muted);
+        if (!scene_.windowsRow.isEmpty()) {
+            name(scene_.windowsRow, tr("windows"), theme().muted);
+            const std::size_t fired = scene_.run.mainWindows()->firedCount(scene_.snapshot.cursor);
+            paintFigures(scene_.windowsRow, {{}, {}, {}, tr("%1 fired").arg(countText(fired))}, {}, theme().muted);
+        }
+        name(scene_.axisStrip.translated(20, 0), tr("event time"), theme().faint);
+        if (scene_.isOverflowing()) {
+            const unsigned idle = scene_.summary.byStatus.at(static_cast<std::size_t>(ShardStatus::Idle));
+            const QString shards = countText(shards_.size());
+            paintElided(painter_, QRectF(scene_.right - 110, scene_.axisStrip.top(), 110, scene_.axisStrip.height()),
+                        idle == 0 ? tr("%1 shards").arg(shards) : tr("%1 of %2 idle").arg(countText(idle), shards),
+                        theme().muted, Qt::AlignRight);
+        }
+    }
+
+    [[nodiscard]] QRectF stretch(std::int64_t beginMs, std::int64_t endMs, const QRectF& row) const {
+        return QRectF(QPointF(scene_.axis.pixelOf(beginMs), row.top()), QPointF(scene_.axis.pixelOf(endMs), row.bottom())) &
+               row;
+    }
+
+    void paintSelectedStretch() {
+        const Selection& selection = scene_.snapshot.selection;
+        for (const std::optional<Window>& window : {selection.window, selection.range}) {
+            if (window) {
+                painter_.fillRect(stretch(window->start.ms, window->end.ms, scene_.plot), withAlpha(theme().accent, 0.12));
+            }
+        }
+    }
+
+    /// Faults lie in arrival time, so they are drawn where the records of that time usually are.
+    void paintSpans() {
+        const Cursor cursor = scene_.snapshot.cursor;
+        const Duration delay = arrivals_.origin == Arrivals::Origin::Sorted ? 0ms : typicalDelay(arrivals_, cursor);
+        for (const ShardSpan& span : arrivals_.spans) {
+            const LaneScene::Row* row = span.begin <= cursor.time ? scene_.rowOf(span.shard) : nullptr;
+            if (row == nullptr) {
+                continue;
+            }
+            const QRectF box = stretch((span.begin - delay).ms, (std::min(span.end, cursor.time) - delay).ms, row->box);
+            if (!box.isEmpty()) {
+                painter_.fillRect(box.adjusted(0, 1, 0, -1), withAlpha(theme().fault, 0.22));
+                labels_.emplace_back(box, toQt(span.label));
+            }
+        }
+    }
+
+    void paintDots() {
+        painter_.setRenderHint(QPainter::Antialiasing);
+        painter_.setPen(Qt::NoPen);
+        painter_.setBrush(withAlpha(theme().record, 0.85));
+        for (const Position position : scene_.records) {
+            if (const LaneScene::Row* row = scene_.rowOf(arrivals_.shard(position))) {
+                const double radius = scene_.records.size() < 60 ? 3.5 : 2;
+                painter_.drawEllipse(scene_.placeOf(position, *row), radius, radius);
+            }
+        }
+    }
+
+    /// A bar for each two pixels, counted from the epoch so that the bars do not shimmer as they move.
+    void paintDensity() {
+        const TimeSpan span = scene_.axis.span();
+        const std::int64_t binMs = std::max<std::int64_t>(1, span.length() * 2 / std::llround(scene_.plot.width()));
+        const std::int64_t first = floorDiv(span.begin, binMs) * binMs;
+        const auto bins = static_cast<std::size_t>((span.end - first) / binMs + 1);
+        std::vector<unsigned> counts(bins * scene_.rows.size());
+        for (const Position position : scene_.records) {
+            if (const LaneScene::Row* row = scene_.rowOf(arrivals_.shard(position))) {
+                ++counts[(row - scene_.rows.data()) * bins + (arrivals_.eventTime(position).ms - first) / binMs];
+            }
+        }
+        const double most = std::max(3U, std::ranges::max(counts));
+        const QColor colour = mixed(theme().raised, theme().record, 0.6);
+        for (std::size_t index = 0; index < counts.size(); ++index) {
+            if (counts[index] > 0) {
+                const QRectF& row = scene_.rows[index / bins].box;
+                const double height = std::max(2.0, (row.height() - 5) * counts[index] / most);
+                const std::int64_t ms = first + static_cast<std::int64_t>(index % bins) * binMs;
+                painter_.fillRect(QRectF(std::floor(scene_.axis.pixelOf(ms)), row.center().y() - height / 2, 2, height),
+                                  colour);
+            }
+        }
+    }
+
+    /// A flag at a time or, if that is out of sight, an arrow at the edge.
+    void paintFlag(const QRectF& row, Watermark watermark, const QColor& colour) {
+        const double wanted = scene_.axis.pixelOf(watermark.time.ms);
+        const double y = row.center().y();
+        painter_.setPen(Qt::NoPen);
+        painter_.setBrush(colour);
+        if (wanted < row.left()) {
+            const double x = row.left() + 2;
+            painter_.drawPolygon(QPolygonF({{x, y}, {x + 6, y - 4}, {x + 6, y + 4}}));
+            return;
+        }
+        const double x = std::min(wanted, row.right() - 7);
+        painter_.drawRect(QRectF(x - 1, row.top() + 2, 2, row.height() - 4));
+        painter_.drawPolygon(QPolygonF({{x + 1, y - 4}, {x + 6, y}, {x + 1, y + 4}}));
+    }
+
+    void paintMarks(const LaneScene::Row& row) {
+        const ShardState state = row.lane.kind == Lane::Kind::Shard ? shards_[row.lane.index] : ShardState{};
+        if (state.records > 0) {
+            const double x = std::min(scene_.axis.pixelOf(state.newest.ms), row.box.right() - 1);
+            painter_.fillRect(QRectF(x - 0.75, row.box.top() + 3, 1.5, row.box.height() - 6), theme().text);
+        } else if (isStuck(row.lane)) {
+            paintElided(painter_, row.box.adjusted(14, 0, 0, 0),
+                        row.lane.kind == Lane::Kind::Shard ? tr("No records, so no watermark: it holds everything back")
+                                                           : tr("No shard, so no watermark: it holds everything back"),
+                        theme().warning);
+        }
+        if (!state.watermark.isMin() && !state.watermark.isMax()) {
+            paintFlag(row.box, state.watermark, colourOf(row.lane, theme().watermark));
+        }
+    }
+
+    void paintLate() {
+        for (const auto& [box, text] : labels_) {
+            const double width = painter_.fontMetrics().horizontalAdvance(text) + 8;
+            if (width < box.width()) {
+                const QRectF plate(box.left() + 2, box.center().y() - 6, width, 12);
+                painter_.fillRect(plate, withAlpha(theme().surface, 0.8));
+                paintElided(painter_, plate.adjusted(0, -3, 0, 3), text, theme().fault, Qt::AlignHCenter);
+            }
+        }
+        painter_.setPen(Qt::NoPen);
+        painter_.setBrush(theme().late);
+        const auto columns = static_cast<std::size_t>(scene_.plot.width() / 2) + 1;
+        std::vector<bool> drawn(columns * scene_.rows.size());
+        for (const Position position : scene_.late) {
+            const LaneScene::Row* row = scene_.rowOf(arrivals_.shard(position));
+            if (row != nullptr && scene_.axis.span().contains(arrivals_.eventTime(position).ms)) {
+                const QPointF place = scene_.placeOf(position, *row);
+                auto mark = drawn[(row - scene_.rows.data()) * columns +
+                                  static_cast<std::size_t>((place.x() - scene_.plot.left()) / 2)];
+                if (!mark) {
+                    mark = true;
+                    painter_.drawPolygon(QPolygonF({{0, -5}, {4, 0}, {0, 5}, {-4, 0}}).translated(place));
+                }
+            }
+        }
+        const std::optional<Position> chosen = scene_.snapshot.selection.record;
+        if (const auto* row = chosen ? scene_.rowOf(arrivals_.shard(*chosen)) : nullptr) {
+            painter_.setPen(QPen(theme().selection, 1.5));
+            painter_.setBrush(Qt::NoBrush);
+            painter_.drawEllipse(scene_.placeOf(*chosen, *row), 6, 6);
+        }
+    }
+
+    void paintWindows() {
+        using enum WindowInSight::State;
+        for (const auto& [mark, whole] : scene_.windows) {
+            const QColor colour = mark.state == Open ? theme().open : mark.state == Fired ? theme().fired : theme().warning;
+            const double gap = whole.width() > 6 ? 1.5 : 0;
+            const QRectF box = whole.adjusted(gap, 0.5, -gap, -1) & scene_.plot.adjusted(-4, 0, 4, 0);
+            const bool chosen = scene_.snapshot.selection.window == mark.window;
+            const QColor fill = mixed(theme().surface, colour, mark.state == Open ? 0.14 : 0.55);
+            painter_.setPen(chosen ? QPen(theme().selection, 1.5) : mark.state == Open ? QPen(colour) : QPen(Qt::NoPen));
+            painter_.setBrush(fill);
+            painter_.drawRoundedRect(box, 2, 2);
+            const QString state = mark.state == Open ? tr("open") : mark.state == Fired ? tr("fired") : tr("at end");
+            if (box.height() >= 12 && box.width() >= 46) {
+                paintElided(painter_, box, state, theme().text, Qt::AlignHCenter);
+            }
+        }
+    }
+
+    void paintCombined() {
+        const QRectF& row = scene_.combinedRow;
+        if (scene_.watermark.isMin()) {
+            return;
+        }
+        const double x = std::min(scene_.axis.pixelOf(scene_.watermark.time.ms), row.right() - 7);
+        if (x > row.left()) {
+            painter_.fillRect(QRectF(row.left(), row.center().y() - 2, x - row.left(), 4), withAlpha(theme().watermark, 0.6));
+        }
+        if (x > row.left() && !scene_.watermark.isMax()) {
+            painter_.fillRect(QRectF(x - 0.5, scene_.plot.top(), 1, scene_.plot.height()), withAlpha(theme().watermark, 0.7));
+        }
+        paintFlag(row, scene_.watermark, theme().watermark);
+    }
+
+    QPainter& painter_;
+    const LaneScene& scene_;
+    const Arrivals& arrivals_;
+    const std::vector<ShardState>& shards_;
+    std::vector<std::pair<QRectF, QString>> labels_; ///< Of faults, to go on top of the records.
+};
+
+} // namespace
+
+void paintLanes(QPainter& painter, const LaneScene& scene) {
+    LanePainter(painter, scene).paint();
+}
+
+} // namespace tidemark

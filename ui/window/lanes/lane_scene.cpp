@@ -1,0 +1,169 @@
+#include "ui/window/lanes/lane_scene.h"
+
+#include "ui/common/theme.h"
+
+#include <QFontMetrics>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+constexpr Position mostRecordsInLanes = 40'000;
+constexpr std::ptrdiff_t mostLateInLanes = 4000;
+constexpr std::size_t mostWindowsInLanes = 400;
+constexpr double leastLaneHeight = 14;
+constexpr double mostLaneHeight = 38;
+
+} // namespace
+
+LaneScene::LaneScene(Snapshot now, QSizeF size, TimeSpan span, int firstLane)
+    : snapshot(std::move(now)), run(*snapshot.run), summary(summarizeSources(run, *snapshot.sources)),
+      watermark(run.watermarks->at(snapshot.cursor)), axis(span, 0, 1, run.zone()) {
+    layOut(size, firstLane);
+    axis = TimeAxis(span, plot.left(), plot.right(), run.zone());
+    records = arrivalsInSight(*run.arrivals, snapshot.cursor, {{span.begin}, {span.end}}, mostRecordsInLanes);
+    if (const WindowOperator* main = run.mainWindows()) {
+        const std::vector<Position>& all = main->fates().late;
+        const auto end = std::ranges::lower_bound(all, snapshot.cursor.arrived);
+        late.assign(end - std::min(end - all.begin(), mostLateInLanes), end);
+    }
+    if (!windowsRow.isEmpty()) {
+        placeWindows();
+    }
+}
+
+void LaneScene::layOut(QSizeF size, int firstLane) {
+    const QFontMetrics metrics(smallFont());
+    const bool hasWindows = run.mainWindows() != nullptr && run.scenario.window().kind != WindowSpec::Kind::None;
+    const double windowsHeight = hasWindows ? std::clamp(size.height() / 7, 22.0, 40.0) : 0;
+    const double combinedHeight = 20;
+    header = {10, 2, size.width() - 20, 22};
+    axisStrip = {0, size.height() - 19, size.width(), 18};
+    const double room = std::max(leastLaneHeight, axisStrip.top() - header.bottom() - windowsHeight - combinedHeight);
+    const int shown = std::clamp(static_cast<int>(room / leastLaneHeight), 1, std::max(1, laneCount()));
+    const double laneHeight = std::min(std::floor(room / shown), mostLaneHeight);
+
+    std::vector<Lane> lanes;
+    if (shown < laneCount() && shown > 1 && summary.stalled) {
+        lanes.push_back(summary.holdingShards.empty() ? Lane{Lane::Kind::SpareReader, summary.holdingReaders.front()}
+                                                      : Lane{Lane::Kind::Shard, summary.holdingShards.front()});
+    }
+    const int first = std::clamp(firstLane, 0, std::max(0, laneCount() - shown));
+    const bool leads = !lanes.empty();
+    for (int index = first; index < std::min(first + shown, laneCount()); ++index) {
+        if (!leads || laneAt(index) != lanes.front()) {
+            lanes.push_back(laneAt(index));
+        }
+    }
+    if (std::ssize(lanes) > shown) {
+        lanes.erase(first == 0 ? lanes.end() - 1 : lanes.begin() + 1);
+    }
+
+    int names = metrics.horizontalAdvance(tr("combined"));
+    for (const Lane lane : {laneAt(0), laneAt(laneCount() - 1), lanes.front(), lanes.back()}) {
+        names = std::max(names, metrics.horizontalAdvance(nameOf(lane)));
+    }
+    right = size.width() - (shown < laneCount() ? 16 : 10);
+    showsTimes = size.width() >= 900;
+    const double left = std::min(names, 170) + 22;
+    plot = QRectF(QPointF(left, header.bottom()), QPointF(std::max(left + 20, right - (showsTimes ? 290 : 126)), 0));
+    double y = plot.top();
+    rowOfShard_.assign(run.arrivals->shards.size(), -1);
+    for (const Lane lane : lanes) {
+        if (lane.kind == Lane::Kind::Shard) {
+            rowOfShard_[lane.index] = static_cast<int>(rows.size());
+        }
+        rows.push_back({lane, {plot.left(), std::exchange(y, y + laneHeight), plot.width(), laneHeight}});
+    }
+    combinedRow = {plot.left(), y, plot.width(), combinedHeight};
+    windowsRow = {plot.left(), combinedRow.bottom(), plot.width(), windowsHeight};
+    plot.setBottom(windowsRow.bottom());
+    axisStrip = {plot.left() - 20, plot.bottom() + 1, plot.width() + 40, axisStrip.height()};
+}
+
+void LaneScene::placeWindows() {
+    const WindowOperator& main = *run.mainWindows();
+    const WindowSpec& spec = main.task().spec;
+    const auto marks = windowsInSight(main, snapshot.cursor, {{axis.span().begin}, {axis.span().end}}, mostWindowsInLanes);
+    // Windows that overlap go on tiers. If they would need too many, each shows only the slide before its end.
+    const std::int64_t overlap = (spec.size + spec.slide - 1ms) / spec.slide;
+    const bool abridged = static_cast<double>(overlap) > windowsRow.height() / 4;
+    const int mostTiers = spec.kind == WindowSpec::Kind::Session ? 4 : abridged ? 1 : static_cast<int>(overlap);
+    std::vector<EventTime> tierEnds(mostTiers, EventTime::min());
+    std::vector<int> tiers;
+    for (const WindowInSight& mark : marks) {
+        auto tier = std::ranges::find_if(tierEnds, [&](EventTime end) { return end <= mark.window.start; });
+        if (const WindowGrid* grid = main.grid()) {
+            tier = tierEnds.begin() + (grid->lastStartingBy(mark.window.start) % mostTiers + mostTiers) % mostTiers;
+        } else if (tier == tierEnds.end()) {
+            tier = std::ranges::min_element(tierEnds);
+        }
+        *tier = mark.window.end;
+        tiers.push_back(static_cast<int>(tier - tierEnds.begin()));
+    }
+    const int used = main.grid() != nullptr || tiers.empty() ? mostTiers : std::ranges::max(tiers) + 1;
+    const double height = (windowsRow.height() - 3) / used;
+    for (std::size_t index = 0; index < marks.size(); ++index) {
+        const Window& window = marks[index].window;
+        const double left = axis.pixelOf((abridged ? window.end - spec.slide : window.start).ms);
+        const QRectF box(left, windowsRow.top() + 2 + tiers[index] * height,
+                         std::max(1.0, axis.pixelOf(window.end.ms) - left), height);
+        windows.push_back({marks[index], box});
+    }
+}
+
+int LaneScene::laneCount() const {
+    return static_cast<int>(run.arrivals->shards.size() + summary.spareReaders.size());
+}
+
+Lane LaneScene::laneAt(int index) const {
+    const auto shards = static_cast<int>(run.arrivals->shards.size());
+    return index < shards ? Lane{Lane::Kind::Shard, static_cast<unsigned>(index)}
+                          : Lane{Lane::Kind::SpareReader, summary.spareReaders.at(index - shards)};
+}
+
+bool LaneScene::holds(Lane lane) const {
+    return lane.kind == Lane::Kind::Shard ? std::ranges::count(summary.holdingShards, lane.index) > 0
+                                          : std::ranges::count(summary.holdingReaders, lane.index) > 0;
+}
+
+const LaneScene::Row* LaneScene::rowOf(ShardId shard) const {
+    return rowOfShard_[shard] < 0 ? nullptr : &rows[rowOfShard_[shard]];
+}
+
+QPointF LaneScene::placeOf(Position position, const Row& row) const {
+    return {axis.pixelOf(run.arrivals->eventTime(position).ms), row.box.center().y()};
+}
+
+const LaneScene::Row* LaneScene::rowAt(QPointF point) const {
+    const auto found = std::ranges::find_if(
+        rows, [&](const Row& row) { return row.box.top() <= point.y() && point.y() < row.box.bottom(); });
+    return found == rows.end() ? nullptr : &*found;
+}
+
+const LaneScene::WindowBox* LaneScene::windowAt(QPointF point) const {
+    const auto found = std::ranges::find_if(windows, [&](const WindowBox& window) { return window.box.contains(point); });
+    return found == windows.end() || !plot.contains(point) ? nullptr : &*found;
+}
+
+std::optional<Position> LaneScene::recordAt(QPointF point) const {
+    const Row* row = rowAt(point);
+    std::optional<Position> nearest;
+    double least = 5;
+    for (const std::vector<Position>* positions : {&late, &records}) {
+        if (row == nullptr || nearest || !plot.contains(point)) {
+            break;
+        }
+        for (const Position position : *positions) {
+            if (rowOf(run.arrivals->shard(position)) == row && std::abs(placeOf(position, *row).x() - point.x()) < least) {
+                least = std::abs(placeOf(position, *row).x() - point.x());
+                nearest = position;
+            }
+        }
+    }
+    return nearest;
+}
+
+} // namespace tidemark

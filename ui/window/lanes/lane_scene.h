@@ -1,0 +1,92 @@
+#pragma once
+
+#include "engine/analysis/lanes.h"
+#include "ui/common/snapshot.h"
+#include "ui/common/time_axis.h"
+
+#include <QCoreApplication>
+
+#include <optional>
+#include <vector>
+
+namespace tidemark {
+
+/// A shard's lane, or that of a reader without shards.
+struct Lane {
+    enum class Kind { Shard, SpareReader };
+
+    Kind kind = Kind::Shard;
+    unsigned index = 0;
+
+    friend bool operator==(Lane, Lane) = default;
+};
+
+/// Where everything of one picture of the lanes lies, and what it is called. Painting and pointing both read it.
+struct LaneScene {
+    Q_DECLARE_TR_FUNCTIONS(LaneScene)
+
+public:
+    struct Row {
+        Lane lane;
+        QRectF box; ///< Across the plot.
+    };
+
+    struct WindowBox {
+        WindowInSight mark;
+        QRectF box;
+    };
+
+    /// The snapshot has a run. Where not all lanes fit, the one that holds the watermark leads, then `firstLane` follows.
+    LaneScene(Snapshot now, QSizeF size, TimeSpan span, int firstLane);
+
+    [[nodiscard]] int laneCount() const;
+    [[nodiscard]] Lane laneAt(int index) const;
+    [[nodiscard]] bool holds(Lane lane) const;
+    [[nodiscard]] bool isOverflowing() const { return laneCount() > static_cast<int>(rows.size()); }
+    /// Null if the shard's lane is not on screen.
+    [[nodiscard]] const Row* rowOf(ShardId shard) const;
+    [[nodiscard]] QPointF placeOf(Position position, const Row& row) const;
+
+    [[nodiscard]] const Row* rowAt(QPointF point) const;
+    [[nodiscard]] const WindowBox* windowAt(QPointF point) const;
+    [[nodiscard]] std::optional<Position> recordAt(QPointF point) const;
+
+    [[nodiscard]] QString nameOf(Lane lane) const;
+    /// "active", "no records", "idle"
+    [[nodiscard]] QString stateOf(Lane lane) const;
+    /// How far a watermark trails the newest event of any shard; empty for the minimum and the maximum.
+    [[nodiscard]] QString lagOf(Watermark watermark) const;
+    /// One sentence on what the combined watermark is waiting for.
+    [[nodiscard]] QString headline() const;
+    [[nodiscard]] QString describe(Lane lane) const;
+    [[nodiscard]] QString describe(const WindowInSight& mark) const;
+    [[nodiscard]] QString describe(Position position) const;
+
+    Snapshot snapshot;
+    const Run& run;
+    SourceSummary summary;
+    Watermark watermark; ///< The combined one, the drain included.
+
+    QRectF header;
+    QRectF plot; ///< Lanes, combined watermark and windows, between the names and the figures.
+    QRectF combinedRow;
+    QRectF windowsRow; ///< Empty without windows.
+    QRectF axisStrip;
+    double right = 0; ///< Where the figures end.
+    bool showsTimes = false; ///< There is room for the newest event and the watermark as figures.
+    TimeAxis axis;
+
+    std::vector<Row> rows;
+    std::vector<WindowBox> windows;
+    std::vector<Position> records;
+    std::vector<Position> late; ///< The latest ones, even if their time is out of sight.
+
+private:
+    void layOut(QSizeF size, int firstLane);
+    void placeWindows();
+    [[nodiscard]] QString holdersInWords() const;
+
+    std::vector<int> rowOfShard_;
+};
+
+} // namespace tidemark

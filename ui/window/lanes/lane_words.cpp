@@ -1,0 +1,118 @@
+// What the lanes say.
+
+#include "ui/common/strings.h"
+#include "ui/window/lanes/lane_scene.h"
+
+#include <algorithm>
+
+namespace tidemark {
+
+QString LaneScene::nameOf(Lane lane) const {
+    if (lane.kind == Lane::Kind::Shard) {
+        return toQt(run.arrivals->shards[lane.index].name);
+    }
+    const SourceRules::Reader& reader = run.watermarks->rules().readers[lane.index];
+    const QString name = tr("reader %1").arg(reader.index);
+    return run.dataset->inputs.size() > 1 ? toQt(run.dataset->inputs[reader.input].name) + ' ' + name : name;
+}
+
+QString LaneScene::stateOf(Lane lane) const {
+    if (lane.kind == Lane::Kind::SpareReader) {
+        return snapshot.sources->readers()[lane.index].idle ? tr("idle") : tr("no shard");
+    }
+    const ShardState& state = snapshot.sources->shards()[lane.index];
+    switch (state.status) {
+    case ShardStatus::Waiting:
+        return tr("not started");
+    case ShardStatus::Idle:
+        return tr("idle");
+    case ShardStatus::Paused:
+        return tr("paused");
+    case ShardStatus::Finished:
+        return tr("finished");
+    case ShardStatus::Active:
+        break;
+    }
+    return state.records == 0 ? tr("no records") : summary.stalled && holds(lane) ? tr("holding") : tr("active");
+}
+
+QString LaneScene::lagOf(Watermark mark) const {
+    if (mark.isMin() || mark.isMax() || summary.newest == EventTime::min()) {
+        return {};
+    }
+    // A watermark stands one millisecond before the time that it promises.
+    const Duration lag = std::max(0ms, summary.newest - mark.time - 1ms);
+    return durationText(lag >= 1h ? Duration(std::chrono::floor<std::chrono::minutes>(lag)) : lag);
+}
+
+QString LaneScene::holdersInWords() const {
+    const std::size_t count = summary.holdingShards.size() + summary.holdingReaders.size();
+    QStringList names;
+    for (std::size_t index = 0; index < std::min<std::size_t>(count, 2); ++index) {
+        const std::size_t shards = summary.holdingShards.size();
+        names << nameOf(index < shards ? Lane{Lane::Kind::Shard, summary.holdingShards[index]}
+                                       : Lane{Lane::Kind::SpareReader, summary.holdingReaders[index - shards]});
+    }
+    return count == 1   ? names.front()
+           : count == 2 ? tr("%1 and %2").arg(names.front(), names.back())
+                        : tr("%1 and %2 more").arg(names.front(), countText(count - 1));
+}
+
+QString LaneScene::headline() const {
+    if (snapshot.cursor >= run.watermarks->drain()) {
+        return tr("The input has ended, and the run has drained");
+    }
+    if (run.watermarks->followsClock()) {
+        return tr("Processing time: the watermark is the clock");
+    }
+    if (summary.newest == EventTime::min()) {
+        return tr("No record has arrived yet");
+    }
+    if (snapshot.sources->isIdle()) {
+        return tr("Every shard is idle: the watermark stands still");
+    }
+    if (summary.stalled) {
+        return tr("Held back by %1").arg(holdersInWords());
+    }
+    const QString time = watermark.isMin() || watermark.isMax() ? watermarkText(watermark, run.zone())
+                                                                : clockText(watermark.time.ms, run.zone());
+    return tr("Watermark %1").arg(time);
+}
+
+QString LaneScene::describe(Lane lane) const {
+    QStringList lines{tr("%1: %2").arg(nameOf(lane), stateOf(lane))};
+    if (lane.kind == Lane::Kind::Shard) {
+        const ShardState& state = snapshot.sources->shards()[lane.index];
+        const SourceRules& rules = run.watermarks->rules();
+        lines << tr("Records read: %1, by reader %2")
+                     .arg(countText(state.records))
+                     .arg(rules.readers[rules.readerOf[lane.index]].index);
+        if (state.records > 0) {
+            lines << tr("Newest event: %1").arg(timeText(state.newest.ms, run.zone()));
+        }
+        lines << tr("Watermark: %1").arg(watermarkText(state.watermark, run.zone()));
+        if (const QString lag = lagOf(state.watermark); !lag.isEmpty()) {
+            lines << tr("Lag: %1 behind the newest event of any shard").arg(lag);
+        }
+    }
+    if (holds(lane)) {
+        lines << tr("The combined watermark is waiting for it.");
+    }
+    return lines.join('\n');
+}
+
+QString LaneScene::describe(const WindowInSight& mark) const {
+    const QString state = mark.state == WindowInSight::State::Open    ? tr("Open")
+                          : mark.state == WindowInSight::State::Fired ? tr("Fired")
+                                                                      : tr("Fired only because the input ended");
+    return tr("%1\n%2. Click to see why.").arg(spanText(mark.window.start.ms, mark.window.end.ms, run.zone()), state);
+}
+
+QString LaneScene::describe(Position position) const {
+    const QString name = std::ranges::binary_search(late, position) ? tr("Record %1: late, and dropped") : tr("Record %1");
+    return tr("%1\nEvent time: %2\nArrived: %3")
+        .arg(name.arg(countText(run.recordAt(position))), timeText(run.arrivals->eventTime(position).ms, run.zone()),
+             timeText(run.arrivals->time(position).ms, run.zone()));
+}
+
+} // namespace tidemark

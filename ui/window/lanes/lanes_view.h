@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ui/common/view.h"
+#include "ui/window/lanes/lane_scene.h"
+
+#include <optional>
+
+class QScrollBar;
+
+namespace tidemark {
+
+/// Each shard's records and watermark along event time, above the combined watermark and the windows. It follows the
+/// cursor. The wheel zooms, a drag looks back or ahead, and a click selects a window or a record.
+class LanesView : public View {
+    Q_OBJECT
+
+public:
+    explicit LanesView(Requests& requests);
+
+    [[nodiscard]] DataTable dataTable() const override;
+    /// Null without a run.
+    [[nodiscard]] const LaneScene* scene() const { return scene_ ? &*scene_ : nullptr; }
+
+protected:
+    void present(const Snapshot& snapshot) override;
+    void extendMenu(QMenu& menu, QPoint position) override;
+    [[nodiscard]] QString tooltipAt(QPoint position) const override;
+
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+
+private:
+    [[nodiscard]] TimeSpan spanInSight() const;
+    void rebuild();
+    void resetZoom();
+    void selectAt(QPointF point);
+
+    std::optional<LaneScene> scene_;
+    QScrollBar* scroll_;
+    unsigned opening_ = 0;
+    double zoom_ = 1;
+    double pan_ = 0; ///< In widths of the plot.
+    std::optional<QPointF> dragFrom_;
+    bool dragged_ = false;
+};
+
+} // namespace tidemark

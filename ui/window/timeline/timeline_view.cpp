@@ -1,0 +1,320 @@
+#include "ui/window/timeline/timeline_view.h"
+
+#include "engine/analysis/lanes.h"
+#include "engine/replay/bulk.h"
+#include "ui/common/painting.h"
+#include "ui/common/strings.h"
+#include "ui/common/theme.h"
+
+#include <QMenu>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QToolButton>
+
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+constexpr int timelineLegendHeight = 20;
+constexpr int timelineAxisHeight = 17;
+constexpr Position mostOutliersListed = 10; // On each side.
+
+TimeSpan wholeOfRun(const Run& run) {
+    const std::int64_t begin = run.watermarks->start().time.ms;
+    return {begin, std::max(run.watermarks->end().time.ms, begin + 1000)};
+}
+
+/// Without outliers it reaches on to the end, where idleness and the drain have their say.
+TimeSpan bulkOfRun(const Run& run) {
+    const Bulk bulk = bulkOfArrivalTimes(*run.arrivals);
+    const TimeSpan whole = wholeOfRun(run);
+    const std::int64_t begin = bulk.before > 0 ? bulk.firstMs : whole.begin;
+    return {begin, bulk.after > 0 ? std::max(bulk.lastMs, begin + 1000) : whole.end};
+}
+
+/// A range is of event time, and the timeline of arrival time.
+std::int64_t delayAround(const Arrivals& arrivals, std::int64_t arrivalMs) {
+    return arrivals.origin == Arrivals::Origin::Sorted ? 0 : typicalDelay(arrivals, arrivals.cursorAt({arrivalMs})).count();
+}
+
+} // namespace
+
+TimelineView::TimelineView(Requests& requests) : View(requests), outliers_(new QToolButton(this)) {
+    setMinimumSize(300, 66);
+    setAccessibleDescription(tr("Drag or use the arrow keys to travel. Shift and a drag selects a range. The wheel, "
+                                "plus and minus zoom."));
+    outliers_->setObjectName("outliers");
+    outliers_->setFont(smallFont());
+    outliers_->setProperty("role", "warning");
+    outliers_->setFocusPolicy(Qt::TabFocus);
+    outliers_->hide();
+    connect(outliers_, &QToolButton::clicked, this, &TimelineView::listOutliers);
+}
+
+void TimelineView::present(const Snapshot& snapshot) {
+    if (snapshot.run && shown_.lock() != snapshot.run) {
+        presentNewRun(snapshot);
+    }
+    if (zoomed_ && snapshot.playing && drag_ == Drag::None && !zoomed_->contains(snapshot.cursor.time.ms)) {
+        showSpan(zoomed_->shifted(snapshot.cursor.time.ms - zoomed_->begin - zoomed_->length() / 10));
+    }
+    update();
+}
+
+void TimelineView::presentNewRun(const Snapshot& snapshot) {
+    shown_ = snapshot.run;
+    home_ = bulkOfRun(*snapshot.run);
+    showSpan(std::exchange(opening_, snapshot.opening) == snapshot.opening ? zoomed_ : std::nullopt);
+    stalls_.clear();
+    stallSearch_.start([run = snapshot.run](Progress&) { return stallsOf(*run); },
+                       [this](std::vector<Stall> stalls) {
+                           stalls_ = std::move(stalls);
+                           showSpan(zoomed_);
+                       });
+    const Bulk bulk = bulkOfEventTimes(*snapshot.run->arrivals);
+    const Position count = bulk.before + bulk.after;
+    outliers_->setText(count == 1 ? tr("1 record lies far from the rest…")
+                                  : tr("%1 records lie far from the rest…").arg(countText(count)));
+    outliers_->setGeometry(6, 1, outliers_->sizeHint().width(), timelineLegendHeight - 1);
+    outliers_->setVisible(count > 0);
+}
+
+void TimelineView::showSpan(std::optional<TimeSpan> zoomed) {
+    zoomed_ = zoomed && snapshot().run ? std::optional(zoomed->keptWithin(wholeOfRun(*snapshot().run))) : std::nullopt;
+    if (zoomed_ == home_) {
+        zoomed_.reset();
+    }
+    picture_.reset();
+    update();
+}
+
+void TimelineView::zoom(double factor, std::int64_t anchorMs) {
+    showSpan(span().zoomed(factor, anchorMs));
+}
+
+QRect TimelineView::plot() const {
+    return rect().adjusted(10, timelineLegendHeight, -10, -timelineAxisHeight);
+}
+
+TimeAxis TimelineView::axis() const {
+    return {span(), static_cast<double>(plot().left()), plot().right() + 1.0, snapshot().zone()};
+}
+
+const Bookmark* TimelineView::bookmarkAt(QPointF point) const {
+    for (const Bookmark& bookmark : snapshot().scenario->annotations.bookmarks) {
+        if (std::abs(axis().pixelOf(bookmark.cursor.time.ms) + 3 - point.x()) <= 6 && point.y() < plot().top() + 12) {
+            return &bookmark;
+        }
+    }
+    return nullptr;
+}
+
+void TimelineView::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    if (!snapshot().run || snapshot().run->arrivals->size() == 0) {
+        paintEmptyState(painter, rect(), tr("No records yet"));
+        return;
+    }
+    const Run& run = *snapshot().run;
+    const TimeAxis time = axis();
+    time.paint(painter, QRectF(0, height() - timelineAxisHeight, width(), timelineAxisHeight), plot());
+    if (!picture_) {
+        picture_.emplace(run, stalls_, time, plot(), devicePixelRatioF());
+    }
+    picture_->paint(painter, time.pixelOf(snapshot().cursor.time.ms));
+
+    using enum LegendEntry::Mark;
+    QList<LegendEntry> legend{{mixed(theme().surface, theme().record, 0.6), tr("records arriving")},
+                              {theme().fired, run.mainWindows() != nullptr ? tr("windows fire") : tr("results"), Upright}};
+    if (run.accounts.late > 0) {
+        legend << LegendEntry{theme().late, tr("late records"), Upright};
+    }
+    if (!stalls_.empty()) {
+        legend << LegendEntry{theme().warning, tr("watermark stalls"), Outline};
+    }
+    const QRectF top(10, 0, width() - 20, timelineLegendHeight);
+    paintLegend(painter, top.adjusted(top.width() / 2, 0, 0, 0), legend, Qt::AlignRight);
+    if (outliers_->isHidden()) {
+        painter.setFont(smallFont());
+        paintElided(painter, top.adjusted(0, 0, -top.width() / 2, 0),
+                    tr("Arrival time. Drag to travel, scroll to zoom, Shift and drag to select."), theme().muted);
+    }
+    paintOverlay(painter, time);
+}
+
+void TimelineView::paintOverlay(QPainter& painter, const TimeAxis& time) const {
+    const QRectF area = plot();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setClipRect(area.adjusted(-6, -4, 6, 0));
+    if (const std::optional<Window>& range = snapshot().selection.range) {
+        const std::int64_t delay = delayAround(*snapshot().run->arrivals, snapshot().cursor.time.ms);
+        painter.setPen(theme().accent);
+        painter.setBrush(withAlpha(theme().accent, 0.18));
+        painter.drawRect(QRectF(QPointF(time.pixelOf(range->start.ms + delay), area.top() + 0.5),
+                                QPointF(time.pixelOf(range->end.ms + delay), area.bottom() - 0.5)));
+    }
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme().accent);
+    for (const Bookmark& bookmark : snapshot().scenario->annotations.bookmarks) {
+        const QPolygonF flag({{0, 0}, {8, 0}, {5.5, 4}, {8, 8}, {1, 8}, {1, area.height()}, {0, area.height()}});
+        painter.drawPolygon(flag.translated(time.pixelOf(bookmark.cursor.time.ms), area.top()));
+    }
+    // Out of sight, the cursor waits at the edge.
+    const double x = std::clamp(time.pixelOf(snapshot().cursor.time.ms), area.left() - 2, area.right() + 2);
+    painter.setBrush(theme().cursor);
+    painter.drawRect(QRectF(x - 0.75, area.top(), 1.5, area.height()));
+    painter.drawPolygon(QPolygonF({{-5, -3}, {5, -3}, {0, 4}}).translated(x, area.top()));
+}
+
+void TimelineView::resizeEvent(QResizeEvent* /*event*/) {
+    picture_.reset();
+}
+
+void TimelineView::wheelEvent(QWheelEvent* event) {
+    const QPoint turn = event->angleDelta();
+    const int sideways = event->modifiers().testFlag(Qt::ShiftModifier) ? turn.x() + turn.y() : turn.x();
+    if (sideways != 0) {
+        showSpan(span().shifted(std::llround(static_cast<double>(span().length()) * -sideways / 1200)));
+    } else {
+        zoom(std::pow(0.998, turn.y()), axis().timeAt(event->position().x()));
+    }
+}
+
+void TimelineView::keyPressEvent(QKeyEvent* event) {
+    const std::int64_t now = snapshot().cursor.time.ms;
+    if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) {
+        travelTo(axis().pixelOf(now) + (event->key() == Qt::Key_Left ? -10 : 10));
+    } else if (event->key() == Qt::Key_Plus || event->key() == Qt::Key_Minus) {
+        zoom(event->key() == Qt::Key_Plus ? 0.5 : 2, std::clamp(now, span().begin, span().end));
+    } else {
+        View::keyPressEvent(event);
+    }
+}
+
+void TimelineView::mousePressEvent(QMouseEvent* event) {
+    dragX_ = event->position().x();
+    if (event->button() == Qt::MiddleButton) {
+        drag_ = Drag::Pan;
+    } else if (event->button() != Qt::LeftButton) {
+        drag_ = Drag::None;
+    } else if (event->modifiers().testFlag(Qt::ShiftModifier)) {
+        drag_ = Drag::Range;
+        selectRange(dragX_, dragX_);
+    } else if (const Bookmark* bookmark = bookmarkAt(event->position())) {
+        emit requests().seek(bookmark->cursor);
+    } else {
+        drag_ = Drag::Travel;
+        emit requests().pause();
+        travelTo(dragX_);
+    }
+}
+
+void TimelineView::mouseMoveEvent(QMouseEvent* event) {
+    const double x = event->position().x();
+    if (drag_ == Drag::Travel) {
+        travelTo(x);
+    } else if (drag_ == Drag::Range) {
+        selectRange(dragX_, x);
+    } else if (drag_ == Drag::Pan) {
+        showSpan(span().shifted(axis().timeAt(std::exchange(dragX_, x)) - axis().timeAt(x)));
+    }
+}
+
+void TimelineView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+    drag_ = Drag::None;
+}
+
+void TimelineView::travelTo(double x) {
+    if (snapshot().run) {
+        const std::int64_t ms = std::clamp(axis().timeAt(x), span().begin, span().end);
+        emit requests().seek(snapshot().run->arrivals->cursorAt({ms}));
+    }
+}
+
+void TimelineView::selectRange(double fromX, double toX) {
+    if (!snapshot().run) {
+        return;
+    }
+    const std::int64_t delay = delayAround(*snapshot().run->arrivals, snapshot().cursor.time.ms);
+    const Window range{{axis().timeAt(std::min(fromX, toX)) - delay}, {axis().timeAt(std::max(fromX, toX)) - delay}};
+    Selection selection = snapshot().selection;
+    selection.range = range.start < range.end ? std::optional(range) : std::nullopt;
+    emit requests().select(selection);
+}
+
+void TimelineView::listOutliers() {
+    const std::shared_ptr<const Run> run = snapshot().run;
+    const Arrivals& arrivals = *run->arrivals;
+    const Bulk bulk = bulkOfEventTimes(arrivals);
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const auto& [first, count] : {std::pair{Position{0}, bulk.before}, {arrivals.size() - bulk.after, bulk.after}}) {
+        for (Position index = first; index < first + std::min(count, mostOutliersListed); ++index) {
+            const Position position = arrivals.byEventTime[index];
+            const QString time = timeText(arrivals.eventTime(position).ms, run->zone());
+            menu->addAction(tr("%1: record %2").arg(time, countText(run->recordAt(position))), this, [=, this] {
+                emit requests().pause();
+                emit requests().seek(run->arrivals->momentOf(position));
+                emit requests().select({.record = position});
+            });
+        }
+        if (count > mostOutliersListed) {
+            menu->addAction(tr("and %1 more").arg(countText(count - mostOutliersListed)))->setEnabled(false);
+        }
+        menu->addSeparator();
+    }
+    menu->popup(outliers_->mapToGlobal(QPoint(0, -menu->sizeHint().height())));
+}
+
+void TimelineView::extendMenu(QMenu& menu, QPoint /*position*/) {
+    if (snapshot().run) {
+        menu.addAction(tr("&Reset the zoom"), this, [this] { showSpan({}); });
+        menu.addAction(tr("Show the &whole run"), this, [this, whole = wholeOfRun(*snapshot().run)] { showSpan(whole); });
+    }
+}
+
+QString TimelineView::tooltipAt(QPoint position) const {
+    if (!picture_) {
+        return {};
+    }
+    if (const Bookmark* bookmark = bookmarkAt(position)) {
+        return toQt(bookmark->label);
+    }
+    const std::int64_t begin = axis().timeAt(position.x() - 2);
+    const std::int64_t end = axis().timeAt(position.x() + 3);
+    const Activity here = picture_->between(position.x() - 2, position.x() + 3);
+    const std::int64_t shownMs = end - begin > 1000 ? floorDiv(begin, 1000) * 1000 : begin;
+    QStringList lines{tr("%1, for %2").arg(timeText(shownMs, snapshot().zone()), durationText(Duration(end - begin))),
+                      tr("Records: %1, firings: %2, late: %3")
+                          .arg(countText(here.records), countText(here.firings), countText(here.late))};
+    const auto stall = std::ranges::find_if(
+        stalls_, [&](const Stall& each) { return each.begin.time.ms <= end && begin <= each.end.time.ms; });
+    if (stall != stalls_.end()) {
+        lines << tr("The watermark stands still for %1.").arg(durationText(stall->length()));
+    }
+    return lines.join('\n');
+}
+
+DataTable TimelineView::dataTable() const {
+    DataTable table{{tr("From"), tr("Records"), tr("Firings"), tr("Late")}};
+    if (!snapshot().run) {
+        return table;
+    }
+    const Run& run = *snapshot().run;
+    std::vector<std::int64_t> edges{span().begin, span().end + 1};
+    for (const TimeAxis::Tick& tick : axis().ticks(8)) {
+        if (tick.ms > span().begin) {
+            edges.insert(edges.end() - 1, tick.ms);
+        }
+    }
+    const auto before = [&](std::int64_t ms) { return activityAt(run, run.arrivals->cursorAt({ms - 1})); };
+    for (std::size_t index = 0; index + 1 < edges.size(); ++index) {
+        const Activity here = before(edges[index + 1]) - before(edges[index]);
+        table << QStringList{toQt(run.zone().format(edges[index])), QString::number(here.records),
+                             QString::number(here.firings), QString::number(here.late)};
+    }
+    return table;
+}
+
+} // namespace tidemark
