@@ -2,29 +2,12 @@
 
 #include "engine/jobs/loading/survey.h"
 #include "engine/settings/scenario_file.h"
-#include "ui/common/strings.h"
+#include "engine/places/zones.h"
 
 #include <QCoreApplication>
 #include <QDir>
-#include <QFile>
 
 namespace tidemark {
-namespace {
-
-/// Trips come as .zip and .json too, so the name is not enough. A zip lists its members at its end.
-bool holdsZoneOutlines(const QString& path) {
-    constexpr qint64 glance = 4096;
-    const QString suffix = QFileInfo(path).suffix().toLower();
-    QFile file(path);
-    if (suffix == "zip") {
-        return file.open(QIODevice::ReadOnly) && file.seek(std::max<qint64>(0, file.size() - glance)) &&
-               file.readAll().toLower().contains(".shp");
-    }
-    return suffix == "geojson" ||
-           (suffix == "json" && file.open(QIODevice::ReadOnly) && file.read(glance).contains("\"FeatureCollection\""));
-}
-
-} // namespace
 
 std::vector<std::string> asInputs(const QStringList& names) {
     std::vector<std::string> inputs;
@@ -39,7 +22,7 @@ FirstLook takeFirstLook(const std::vector<std::string>& inputs, const Workbench:
     progress.begin(QCoreApplication::translate("tidemark", "Looking at the data").toStdString());
     Scenario scenario;
     for (const std::string& input : inputs) {
-        if (holdsZoneOutlines(toQt(input))) {
+        if (isPathInput(input) && isZonesFile(input)) {
             scenario.zonesFile = input;
         } else {
             scenario.input.inputs.push_back(input);
