@@ -1,5 +1,7 @@
 #include "engine/analysis/activity.h"
 
+#include "engine/operators/ride_operator.h"
+
 #include <algorithm>
 
 namespace tidemark {
