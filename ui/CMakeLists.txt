@@ -2,9 +2,17 @@
 set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 set(CMAKE_AUTOMOC_MOC_OPTIONS ${CMAKE_AUTOMOC_MOC_OPTIONS} PARENT_SCOPE)
 
+# CMake 3.25 overlooks a header that is new to the target, unless moc is made to depend on the list of sources.
+function(tidemark_automoc target)
+  set(list_of_sources ${CMAKE_CURRENT_BINARY_DIR}/${target}_sources.txt)
+  get_target_property(sources ${target} SOURCES)
+  file(CONFIGURE OUTPUT ${list_of_sources} CONTENT "${sources}")
+  set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_TARGET_DEPENDS ${list_of_sources})
+endfunction()
+
 add_library(tidemark_ui STATIC)
 tidemark_sources(tidemark_ui)
-set_target_properties(tidemark_ui PROPERTIES AUTOMOC ON)
+tidemark_automoc(tidemark_ui)
 target_link_libraries(tidemark_ui PUBLIC tidemark_connectors Qt6::Widgets Qt6::Charts Qt6::Positioning Qt6::Svg)
 
 # The controller and the window's tests use this precompiled header too.
@@ -29,7 +37,7 @@ target_sources(tidemark_ui PRIVATE ${compiled_resources})
 # Gives TARGET the Qt classes below FOLDERS, built on the window's library.
 function(tidemark_qt_sources target)
   tidemark_sources(${target} ${ARGN})
-  set_target_properties(${target} PROPERTIES AUTOMOC ON)
+  tidemark_automoc(${target})
   target_link_libraries(${target} PUBLIC tidemark_ui)
   if(NOT CMAKE_UNITY_BUILD)
     target_precompile_headers(${target} REUSE_FROM tidemark_ui)
