@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "engine/settings/scenario_file.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace tidemark {

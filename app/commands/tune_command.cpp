@@ -6,6 +6,7 @@
 #include "engine/analysis/tune/tuning.h"
 #include "engine/base/text.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace tidemark {
