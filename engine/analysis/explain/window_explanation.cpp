@@ -189,6 +189,9 @@ private:
                 formatCount(contents.records), countOf(contents.completeRecords, "record"), formatCount(lacking),
                 formatCount(contents.incompleteRows), countOf(contents.rowCount, "row"),
                 agreeing(contents.incompleteRows, "is", "are"));
+        } else if (contents.records == 0 && run_.mainWindows()->grid() == nullptr) {
+            add("The session has not grown to this length yet. The complete answer has {}.",
+                countOf(contents.completeRecords, "record"));
         } else {
             add("So far it holds {} of the {} in the complete answer.", formatCount(contents.records),
                 countOf(contents.completeRecords, "record"));

@@ -1,0 +1,113 @@
+#include "ui/diagnosis/compare/compare_plots.h"
+
+#include "ui/common/strings.h"
+#include "ui/common/theme.h"
+#include "ui/common/time_axis.h"
+
+#include <QCoreApplication>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+class ComparisonPlotter {
+    Q_DECLARE_TR_FUNCTIONS(ComparisonPlotter)
+
+public:
+    ComparisonPlotter(ComparedQuantity quantity, const TimeZone& zone) : quantity_(quantity), zone_(zone) {}
+
+    [[nodiscard]] LinePlot::Content plot(const Comparison& comparison, TimeSpan span) const {
+        const QStringList titles{tr("Watermark"), tr("Watermark's lag behind the clock"), tr("Late records so far"),
+                                 tr("State, in entries")};
+        LinePlot::Content content{.title = titles[static_cast<int>(quantity_)],
+                                  .x = timeAxis(span, 84),
+                                  .emptyText = tr("Neither watermark leaves its minimum")};
+        std::vector<double> values;
+        for (const std::size_t side : {1, 0}) {
+            const LinePlot::Line line{side == 0 ? tr("A, pinned") : tr("B, now"), theme().category(side),
+                                      pointsOf(comparison.runs[side], span), side == 0};
+            content.lines.append(line);
+            for (const QPointF& point : line.points) {
+                if (!std::isnan(point.y())) {
+                    values.push_back(point.y());
+                }
+            }
+        }
+        const auto [least, most] = values.empty() ? std::ranges::minmax({0.0}) : std::ranges::minmax(values);
+        if (quantity_ == ComparedQuantity::Watermark) {
+            content.y = timeAxis(values.empty() ? span : TimeSpan{std::llround(least), std::llround(most) + 1}, 40);
+        } else {
+            content.y = quantity_ == ComparedQuantity::Lag ? LinePlot::Axis::ofDurations(least, most)
+                                                           : LinePlot::Axis::ofNumbers(0, std::max(most, 4.0), compactNumber);
+        }
+        content.describe = [*this, lines = content.lines](int index) {
+            const QPointF b = lines[0].points[index];
+            const auto a = std::ranges::lower_bound(lines[1].points, b.x(), {}, &QPointF::x);
+            return std::pair(timeText(std::llround(b.x()), zone_),
+                             tr("A: %1\nB: %2").arg(a == lines[1].points.end() ? tr("over") : textOf(a->y()), textOf(b.y())));
+        };
+        return content;
+    }
+
+private:
+    [[nodiscard]] LinePlot::Axis timeAxis(TimeSpan span, double spacing) const {
+        return {static_cast<double>(span.begin), static_cast<double>(span.end), [span, spacing, zone = zone_](double pixels) {
+                    QList<LinePlot::Tick> ticks;
+                    for (const TimeAxis::Tick& tick : TimeAxis(span, 0, std::max(pixels, 1.0), zone).ticks(spacing)) {
+                        ticks.append({static_cast<double>(tick.ms), tick.label});
+                    }
+                    return ticks;
+                }};
+    }
+
+    [[nodiscard]] QList<QPointF> pointsOf(const Comparison::Profile& run, TimeSpan span) const {
+        QList<QPointF> points;
+        const auto add = [&](ArrivalTime time, auto value) {
+            if (span.contains(time.ms)) {
+                points.append({static_cast<double>(time.ms), static_cast<double>(value)});
+            }
+        };
+        if (quantity_ == ComparedQuantity::State) {
+            for (const StateSize::Sample& sample : run.state.samples) {
+                add(sample.time, sample.most);
+            }
+            return points;
+        }
+        for (const auto& [time, watermark, late] : run.samples) {
+            if (quantity_ == ComparedQuantity::Late) {
+                add(time, late);
+            } else if (watermark.isMin() || watermark.isMax()) {
+                add(time, std::nan(""));
+            } else {
+                add(time, quantity_ == ComparedQuantity::Lag ? time.ms - watermark.time.ms : watermark.time.ms);
+            }
+        }
+        return points;
+    }
+
+    [[nodiscard]] QString textOf(double value) const {
+        if (std::isnan(value)) {
+            return tr("no watermark");
+        }
+        if (quantity_ == ComparedQuantity::Watermark) {
+            return timeText(std::llround(value), zone_);
+        }
+        return quantity_ == ComparedQuantity::Lag ? durationText(Duration(std::llround(value))) : countText(std::llround(value));
+    }
+
+    ComparedQuantity quantity_;
+    TimeZone zone_;
+};
+
+} // namespace
+
+LinePlot::Content comparisonPlot(const Comparison& comparison, ComparedQuantity quantity, const Both<Bulk>& arrivalTimes,
+                                 const TimeZone& zone) {
+    const auto& [a, b] = arrivalTimes;
+    const std::int64_t begin = std::min(a.firstMs, b.firstMs);
+    return ComparisonPlotter(quantity, zone).plot(comparison, {begin, std::max({a.lastMs, b.lastMs, begin + 1})});
+}
+
+} // namespace tidemark

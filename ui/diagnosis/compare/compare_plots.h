@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/analysis/compare/comparison.h"
+#include "engine/replay/bulk.h"
+#include "ui/diagnosis/common/line_plot.h"
+
+namespace tidemark {
+
+enum class ComparedQuantity { Watermark, Lag, Late, State };
+
+/// Both runs over arrival time. The first line is B's.
+[[nodiscard]] LinePlot::Content comparisonPlot(const Comparison& comparison, ComparedQuantity quantity,
+                                               const Both<Bulk>& arrivalTimes, const TimeZone& zone);
+
+} // namespace tidemark
