@@ -5,14 +5,20 @@
 namespace tidemark {
 
 std::unique_ptr<Command> makeManualCommand();
+std::unique_ptr<Command> makeCompareCommand();
+std::unique_ptr<Command> makeExplainCommand();
 std::unique_ptr<Command> makeGenerateCommand();
 std::unique_ptr<Command> makeRunCommand();
 std::unique_ptr<Command> makeInspectCommand();
 std::unique_ptr<Command> makeTraceCommand();
+std::unique_ptr<Command> makeTuneCommand();
 
 std::vector<CommandEntry> allCommands() {
     return {
         {"run", "Run a job or a saved scenario, and write its results.", makeRunCommand},
+        {"explain", "Say why a window has not fired, or why a record was dropped.", makeExplainCommand},
+        {"tune", "Find the least out-of-orderness that keeps the loss within a limit.", makeTuneCommand},
+        {"compare", "Set two scenarios side by side.", makeCompareCommand},
         {"generate", "Write synthetic taxi trips, rides and fares, or camera passages.", makeGenerateCommand},
         {"inspect", "Show the state at one moment of a run, and any record's text.", makeInspectCommand},
         {"trace", "Print the trace of a conformance scenario, as Flink gives it.", makeTraceCommand},

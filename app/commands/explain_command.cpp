@@ -7,6 +7,7 @@
 #include "engine/base/text.h"
 #include "engine/settings/spelling.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace tidemark {

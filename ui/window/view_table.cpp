@@ -2,6 +2,10 @@
 
 #include "ui/window/view_table.h"
 
+#include "ui/diagnosis/compare/compare_view.h"
+#include "ui/diagnosis/explain/explain_view.h"
+#include "ui/diagnosis/findings/findings_view.h"
+#include "ui/diagnosis/tune/tune_view.h"
 #include "ui/records/cleansing_view.h"
 #include "ui/records/faults_view.h"
 #include "ui/records/join_view.h"
@@ -78,6 +82,10 @@ public:
             {"results", tr("Results"), 'R', {}, Hero, AtFirst, makeView<ResultsView>},
 
             // Diagnosis
+            {"findings", tr("Findings"), 'F', {}, Details, AtFirst, makeView<FindingsView>},
+            {"explain", tr("Explain"), 'E', {}, Details, AtFirst, makeView<ExplainView>},
+            {"tune", tr("Tune"), 'U', {Taxi, Cameras, HourlyTips, Events}, Hero, AtFirst, makeView<TuneView>},
+            {"compare", tr("Compare"), 'C', {}, Hero, AtFirst, makeView<CompareView>},
 
             // Travel
             {"plot", tr("Plot"), 'P', {}, Hero, AtFirst, makeView<PlotView>},

@@ -1,6 +1,7 @@
 #include "engine/analysis/explain/window_explanation.h"
 
 #include "engine/analysis/shared/phrases.h"
+#include "engine/analysis/shared/shard_gaps.h"
 #include "engine/base/text.h"
 
 #include <fmt/format.h>
@@ -155,7 +156,10 @@ private:
         const bool othersAreReady = std::ranges::any_of(
             sources_.shards(), [&](const ShardState& state) { return state.newest >= facts_.releaseTime; });
         if (story_.outcome == Story::Outcome::Held && othersAreReady && !run_.scenario.watermarks.idleness) {
-            story_.remedies.push_back({"stops waiting for shards and readers that are silent", {{"idleness", "1m"}}});
+            const Duration span = run_.watermarks->end().time - run_.watermarks->start().time;
+            const Duration idleness = shardGapsOf(run_, run_.scenario.outOfOrderness()).idlenessFor(span);
+            story_.remedies.push_back(
+                {"stops waiting for shards and readers that are silent", {{"idleness", formatDuration(idleness)}}});
         }
     }
 

@@ -139,7 +139,7 @@ void adviseOnFuture(const Survey& survey, const FutureRecords& future, Finding& 
         otherFaults += fault.kind == Fault::Kind::FastClock ? "" : formatFault(fault) + "\n";
     }
     if (std::ranges::count(run.scenario.replay.faults, Fault::Kind::FastClock, &Fault::kind) > 0) {
-        finding.changes = {{"fault", otherFaults}};
+        finding.changes = {{"fault", std::string(trimmed(otherFaults))}};
         finding.fix += "Here, remove the fast-clock fault.";
     } else if (future.earliest > future.newestOfTheRest && !run.dataset->fromStream &&
                !run.scenario.input.inputs.empty()) {
