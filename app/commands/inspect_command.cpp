@@ -132,8 +132,8 @@ void printInspectText(const InspectReport& report, std::size_t limit) {
     fmt::print("Entries of state at their peak: {}, on {}\n", formatCount(report.size.peak),
                run.zone().describe(report.size.peakAt.time.ms));
     if (const auto& record = report.record) {
-        fmt::print("\nRecord {}: {}, line {}{}\n  {}\n", formatCount(record->number), record->raw.file,
-                   record->raw.line, record->arrival ? "" : ". It was rejected or skipped, and never arrives.",
+        fmt::print("\nRecord {}: {}, line {}{}\n  {}\n", record->number, record->raw.file, record->raw.line,
+                   record->arrival ? "" : ". It was rejected or skipped, and never arrives.",
                    withoutControls(record->raw.text));
     }
     for (const StateTable& table : report.tables) {

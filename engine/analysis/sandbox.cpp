@@ -30,7 +30,8 @@ std::optional<BriefFields> briefFieldsOf(const InputSettings& input) {
     if (input.job != JobKind::Events && input.job != JobKind::Cameras) {
         return std::nullopt;
     }
-    BriefFields fields = input.job == JobKind::Events ? BriefFields{} : BriefFields{"action_time", "monitor_id", "speed"};
+    BriefFields fields =
+        input.job == JobKind::Events ? BriefFields{} : BriefFields{"action_time", "monitor_id", "speed"};
     fields.time = input.timeField.empty() ? fields.time : input.timeField;
     fields.key = input.keyFields.empty() ? fields.key : input.keyFields.front();
     const auto measured = std::ranges::find_if(input.aggregates, [](const auto& each) { return !each.field.empty(); });
@@ -62,7 +63,8 @@ std::optional<std::int64_t> typedSandboxTime(const Scenario& scenario, std::stri
     }
     if (text.starts_with('+') || text.starts_with('-')) {
         const std::string_view amount = text.substr(text.starts_with('+') ? 1 : 0);
-        const std::optional<Duration> span = parseDuration(std::string(amount) + (std::isdigit(text.back()) ? "s" : ""));
+        const std::optional<Duration> span =
+            parseDuration(std::string(amount) + (std::isdigit(text.back()) ? "s" : ""));
         return span ? std::optional((sandboxClock(scenario) + *span).ms) : std::nullopt;
     }
     if (text.find_first_not_of("0123456789.") == std::string_view::npos) {
@@ -106,7 +108,8 @@ SandboxJson sandboxJsonOf(const Scenario& scenario, std::string_view line) {
     }
     const std::vector<std::string> words = briefWordsOf(line);
     if (words.empty() || words.size() > 3) {
-        throw Error("\"{}\" is not a record. Write a time, a key and a value, as in \"5 a 3\", or a JSON object.", line);
+        throw Error("\"{}\" is not a record. Write a time, a key and a value, as in \"5 a 3\", or a JSON object.",
+                    line);
     }
     const SandboxJson value = words.size() < 3 ? SandboxJson(1) : SandboxJson::parse(words[2], nullptr, false);
     if (!value.is_number()) {
@@ -150,12 +153,11 @@ void makeRoomInSandbox(Scenario& scenario, const SandboxRecord& record) {
     }
 }
 
-void addSandboxLine(Scenario& scenario, std::string_view line, ShardId shard, SandboxArrival arrival) {
+/// `earliest` is where the clock and the record before allow it to arrive.
+void addSandboxLine(Scenario& scenario, std::string_view line, ShardId shard, ArrivalTime earliest,
+                    SandboxArrival arrival) {
     InputSettings& input = scenario.input;
-    SandboxRecord record{sandboxClock(scenario), shard, sandboxTextOf(scenario, line)};
-    if (const std::optional<ArrivalTime> last = lastSandboxArrival(input)) {
-        record.arrival = std::max(record.arrival, *last + 1s);
-    }
+    SandboxRecord record{earliest, shard, sandboxTextOf(scenario, line)};
     const std::optional<std::int64_t> due = plainEventTime(scenario, SandboxJson::parse(record.text));
     if (due && arrival == SandboxArrival::NotBeforeDue) {
         // The first record takes the clock with it, so that pasted data of any year arrives on time.
@@ -207,10 +209,13 @@ std::int64_t parseSandboxTime(const Scenario& scenario, std::string_view text) {
 void addSandboxRecords(Scenario& scenario, std::string_view lines, ShardId shard, SandboxArrival arrival) {
     Scenario grown = scenario;
     const std::vector<std::string> each = split(lines, '\n');
+    const std::optional<ArrivalTime> last = lastSandboxArrival(scenario.input);
+    ArrivalTime earliest = std::max(sandboxClock(scenario), last ? *last + 1s : ArrivalTime::min());
     for (std::size_t index = 0; index < each.size(); ++index) {
         try {
             if (!each[index].empty()) {
-                addSandboxLine(grown, each[index], shard, arrival);
+                addSandboxLine(grown, each[index], shard, earliest, arrival);
+                earliest = grown.input.sandbox.back().arrival + 1s;
             }
         } catch (const Error& error) {
             throw Error("{}", each.size() == 1 ? capitalised(error.what())
