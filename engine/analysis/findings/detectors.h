@@ -12,7 +12,7 @@
 
 namespace tidemark {
 
-using Detector = std::optional<Finding>(Survey&);
+using Detector = std::optional<Finding>(RunSurvey&);
 
 Detector findAllSilent;
 Detector findEmptyShard;

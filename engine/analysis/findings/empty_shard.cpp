@@ -7,7 +7,7 @@ namespace tidemark {
 namespace {
 
 /// Says which keys leave the shards empty, or that chance did.
-std::string causeOfEmptyShards(const Survey& survey, Finding& finding) {
+std::string causeOfEmptyShards(const RunSurvey& survey, Finding& finding) {
     const PartitionKeys keys = partitionKeysOf(survey.run);
     if (keys.distinct == 0) {
         return survey.arrivals.shardsRecorded ? "" : " There are too few records to reach every shard at random.";
@@ -25,7 +25,7 @@ std::string causeOfEmptyShards(const Survey& survey, Finding& finding) {
 
 } // namespace
 
-std::optional<Finding> findEmptyShard(Survey& survey) {
+std::optional<Finding> findEmptyShard(RunSurvey& survey) {
     const std::vector<Shard>& shards = survey.arrivals.shards;
     const auto isEmpty = [&](ShardId shard) { return shards[shard].records == 0; };
     if (std::ranges::find(shards, 0U, &Shard::records) == shards.end()) {

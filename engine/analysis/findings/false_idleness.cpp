@@ -21,7 +21,7 @@ struct Overtaken {
     std::vector<ShardId> shards;
 };
 
-Overtaken overtakenRecords(const Survey& survey) {
+Overtaken overtakenRecords(const RunSurvey& survey) {
     const Arrivals& arrivals = survey.arrivals;
     const auto& changes = survey.log.statusChanges();
     const Duration delay = survey.run.scenario.outOfOrderness();
@@ -62,7 +62,7 @@ Overtaken overtakenRecords(const Survey& survey) {
 
 } // namespace
 
-std::optional<Finding> findFalseIdleness(Survey& survey) {
+std::optional<Finding> findFalseIdleness(RunSurvey& survey) {
     const auto idleness = survey.run.scenario.watermarks.idleness;
     const auto& changes = survey.log.statusChanges();
     if (!idleness || survey.arrivals.outOfOrder == 0 ||

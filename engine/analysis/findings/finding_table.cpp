@@ -41,7 +41,7 @@ std::vector<Finding> findingsOf(const Run& run, Progress& progress) {
         return {};
     }
     progress.begin("Looking for problems");
-    Survey survey(run, progress);
+    RunSurvey survey(run, progress);
     for (const FindingEntry& entry : findingTable) {
         progress.check();
         if (entry.appliesTo == AppliesTo::EventTime && run.watermarks->followsClock()) {

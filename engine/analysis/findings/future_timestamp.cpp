@@ -97,7 +97,7 @@ struct FutureRecords {
     Position firstVictim = 0;
 };
 
-FutureRecords futureRecordsOf(const Survey& survey, FutureGauge& gauge) {
+FutureRecords futureRecordsOf(const RunSurvey& survey, FutureGauge& gauge) {
     const Arrivals& arrivals = survey.arrivals;
     FutureRecords future;
     for (Position position = 0; position < arrivals.size(); ++position) {
@@ -130,7 +130,7 @@ FutureRecords futureRecordsOf(const Survey& survey, FutureGauge& gauge) {
     return future;
 }
 
-void adviseOnFuture(const Survey& survey, const FutureRecords& future, Finding& finding) {
+void adviseOnFuture(const RunSurvey& survey, const FutureRecords& future, Finding& finding) {
     const Run& run = survey.run;
     finding.fix = "Set the producer's clock right, or drop or clamp such times in the timestamp assigner: a filter "
                   "comes after the watermark and does not help. ";
@@ -154,7 +154,7 @@ void adviseOnFuture(const Survey& survey, const FutureRecords& future, Finding& 
 
 } // namespace
 
-std::optional<Finding> findFutureTimestamp(Survey& survey) {
+std::optional<Finding> findFutureTimestamp(RunSurvey& survey) {
     const Arrivals& arrivals = survey.arrivals;
     if (arrivals.outOfOrder == 0) {
         return {};

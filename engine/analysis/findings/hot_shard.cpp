@@ -22,7 +22,7 @@ struct ShardLoad {
     }
 };
 
-Finding describeLoad(const Survey& survey, const ShardLoad& load) {
+Finding describeLoad(const RunSurvey& survey, const ShardLoad& load) {
     Finding finding{.moment = survey.lastArrival(), .shards = {load.busiest}};
     finding.message = survey.withInventions(fmt::format(
         "{} carries {} of the records, where an even share would be {}. Its reader limits the whole job's throughput.",
@@ -52,7 +52,7 @@ Finding describeLoad(const Survey& survey, const ShardLoad& load) {
 
 } // namespace
 
-std::optional<Finding> findHotShard(Survey& survey) {
+std::optional<Finding> findHotShard(RunSurvey& survey) {
     const Arrivals& arrivals = survey.arrivals;
     if (!survey.shardsAreKeyedOrRecorded()) {
         return {};

@@ -5,7 +5,7 @@
 
 namespace tidemark {
 
-std::optional<Finding> findLateData(Survey& survey) {
+std::optional<Finding> findLateData(RunSurvey& survey) {
     const Run& run = survey.run;
     if (!canBeLate(run.mainWindows()) || run.mainWindows()->fates().late.empty()) {
         return {};

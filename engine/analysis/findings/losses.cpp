@@ -6,7 +6,7 @@
 namespace tidemark {
 namespace {
 
-void adviseOnLosses(const Survey& survey, Duration extra, Finding& finding) {
+void adviseOnLosses(const RunSurvey& survey, Duration extra, Finding& finding) {
     const Scenario& scenario = survey.run.scenario;
     if (extra == beyondReach) {
         finding.changes = {{"idleness", "off"}};
@@ -23,7 +23,7 @@ void adviseOnLosses(const Survey& survey, Duration extra, Finding& finding) {
 
 } // namespace
 
-void describeLosses(const Survey& survey, const std::vector<Position>& lost, EventTime Deadline::* deadline,
+void describeLosses(const RunSurvey& survey, const std::vector<Position>& lost, EventTime Deadline::* deadline,
                     Finding& finding) {
     const Arrivals& arrivals = survey.arrivals;
     Deadlines deadlines(*survey.run.mainWindows());

@@ -9,7 +9,7 @@
 namespace tidemark {
 
 /// Adds evidence on records that missed a deadline, the moment of the first, and the out-of-orderness that keeps them.
-void describeLosses(const Survey& survey, const std::vector<Position>& lost, EventTime Deadline::* deadline,
+void describeLosses(const RunSurvey& survey, const std::vector<Position>& lost, EventTime Deadline::* deadline,
                     Finding& finding);
 
 /// Tells, for positions that never fall, whether an arrival was lost from any window.

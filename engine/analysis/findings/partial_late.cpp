@@ -5,7 +5,7 @@
 
 namespace tidemark {
 
-std::optional<Finding> findPartialLate(Survey& survey) {
+std::optional<Finding> findPartialLate(RunSurvey& survey) {
     const WindowOperator* windows = survey.run.mainWindows();
     if (!canBeLate(windows) || windows->fates().partlyLate.empty()) {
         return {};

@@ -54,7 +54,7 @@ std::vector<SkewProbe> skewProbes(const Arrivals& arrivals) {
 
 } // namespace
 
-std::optional<Finding> findShardSkew(Survey& survey) {
+std::optional<Finding> findShardSkew(RunSurvey& survey) {
     const Scenario& scenario = survey.run.scenario;
     const bool shardsDiffer = survey.shardsAreKeyedOrRecorded() || !scenario.replay.faults.empty();
     if (!shardsDiffer || survey.arrivals.outOfOrder == 0) {

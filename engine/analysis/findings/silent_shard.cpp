@@ -20,7 +20,7 @@ struct ShardSilences {
 };
 
 /// Those in which more arrivals went by than taking turns, or chance, would explain; the widest first.
-ShardSilences notableSilences(const Survey& survey) {
+ShardSilences notableSilences(const RunSurvey& survey) {
     const Arrivals& arrivals = survey.arrivals;
     const auto shards = static_cast<Position>(arrivals.shards.size());
     std::vector<Position> next(shards);
@@ -48,7 +48,7 @@ ShardSilences notableSilences(const Survey& survey) {
 }
 
 /// Whether, in `state` at the end of the silence, the shard keeps the watermark well behind the newest arrivals.
-bool delaysResults(const Survey& survey, const ShardSilence& silence, const SourceState& state) {
+bool delaysResults(const RunSurvey& survey, const ShardSilence& silence, const SourceState& state) {
     const Arrivals& arrivals = survey.arrivals;
     EventTime front = EventTime::min();
     for (Position position = silence.end - std::min(silence.missed(), 8U); position < silence.end; ++position) {
@@ -68,7 +68,7 @@ bool delaysResults(const Survey& survey, const ShardSilence& silence, const Sour
     return std::ranges::count(state.shardsHolding(front - delay - 1ms), silence.shard) > 0;
 }
 
-void adviseOnSilence(Survey& survey, Duration length, Finding& finding) {
+void adviseOnSilence(RunSurvey& survey, Duration length, Finding& finding) {
     const Duration idleness = survey.gaps().idlenessFor(length);
     if (idleness < length) {
         finding.changes = {{"idleness", formatDuration(idleness)}};
@@ -82,7 +82,7 @@ void adviseOnSilence(Survey& survey, Duration length, Finding& finding) {
     }
 }
 
-Finding describeSilence(Survey& survey, const std::vector<ShardSilence>& silences) {
+Finding describeSilence(RunSurvey& survey, const std::vector<ShardSilence>& silences) {
     const ShardSilence& widest = silences.front();
     const Arrivals& arrivals = survey.arrivals;
     const bool lasts = widest.end == arrivals.size();
@@ -119,7 +119,7 @@ Finding describeSilence(Survey& survey, const std::vector<ShardSilence>& silence
 
 } // namespace
 
-std::optional<Finding> findSilentShard(Survey& survey) {
+std::optional<Finding> findSilentShard(RunSurvey& survey) {
     if (!survey.shardsAreKeyedOrRecorded() && survey.run.scenario.replay.faults.empty()) {
         return {};
     }

@@ -24,7 +24,7 @@ EventTime typicalTimeAt(const Arrivals& arrivals, Position position) {
 
 /// How far the oldest window still in state lies behind event time, if at some point the windows that are over hold a
 /// large part of all the run's rows.
-std::optional<Duration> windowBacklog(const Survey& survey) {
+std::optional<Duration> windowBacklog(const RunSurvey& survey) {
     const WindowOperator& windows = *survey.run.mainWindows();
     const std::vector<WindowTotal>& totals = windows.windows();
     std::vector<std::uint64_t> rowsBefore{0};
@@ -54,7 +54,7 @@ std::optional<Duration> windowBacklog(const Survey& survey) {
 }
 
 /// The same for timers: at the end, half of the records in state have long been waiting for the watermark alone.
-std::optional<Duration> timerBacklog(const Survey& survey) {
+std::optional<Duration> timerBacklog(const RunSurvey& survey) {
     const RideOperator& rides = *survey.run.rides;
     const std::uint32_t size = rides.tallyAt(survey.lastArrival()).stateSize();
     const Cursor halfway = survey.arrivals.momentOf(survey.arrivals.size() / 2);
@@ -69,7 +69,7 @@ std::optional<Duration> timerBacklog(const Survey& survey) {
     return now - rides.timerOf(waiting.front());
 }
 
-void adviseOnBacklog(const Survey& survey, Duration backlog, Finding& finding) {
+void adviseOnBacklog(const RunSurvey& survey, Duration backlog, Finding& finding) {
     const Scenario& scenario = survey.run.scenario;
     for (const std::string_view code : {"empty-shard", "spare-reader", "silent-shard", "shard-skew"}) {
         if (const Finding* cause = survey.earlier(code)) {
@@ -91,7 +91,7 @@ void adviseOnBacklog(const Survey& survey, Duration backlog, Finding& finding) {
                                     asOptions(finding.changes));
 }
 
-Finding describeGrowth(const Survey& survey, const StateSize& size, const std::string& reason) {
+Finding describeGrowth(const RunSurvey& survey, const StateSize& size, const std::string& reason) {
     Finding finding{.moment = size.peakAt};
     finding.message = fmt::format("State grows to {} entries, because {}.", formatCount(size.peak), reason);
     finding.evidence.push_back(fmt::format("It peaks at {}; {} are held when the input ends.",
@@ -101,7 +101,7 @@ Finding describeGrowth(const Survey& survey, const StateSize& size, const std::s
     return finding;
 }
 
-std::optional<Finding> growthOfRunningTotals(const Survey& survey) {
+std::optional<Finding> growthOfRunningTotals(const RunSurvey& survey) {
     const std::vector<WindowTotal>& totals = survey.run.mainWindows()->windows();
     if (totals.empty() || totals.front().rows < 100) {
         return {};
@@ -119,7 +119,7 @@ std::optional<Finding> growthOfRunningTotals(const Survey& survey) {
 
 } // namespace
 
-std::optional<Finding> findStateGrowth(Survey& survey) {
+std::optional<Finding> findStateGrowth(RunSurvey& survey) {
     const WindowOperator* windows = survey.run.mainWindows();
     if (windows != nullptr && windows->task().spec.kind == WindowSpec::Kind::None) {
         return growthOfRunningTotals(survey);

@@ -10,31 +10,31 @@
 
 namespace tidemark {
 
-Survey::Survey(const Run& surveyed, Progress& watched)
+RunSurvey::RunSurvey(const Run& surveyed, Progress& watched)
     : run(surveyed), arrivals(*surveyed.arrivals), log(*surveyed.watermarks), progress(watched), say(surveyed) {}
 
-const Finding* Survey::earlier(std::string_view code) const {
+const Finding* RunSurvey::earlier(std::string_view code) const {
     const auto match = std::ranges::find(found, code, &Finding::code);
     return match == found.end() ? nullptr : &*match;
 }
 
-const SourceState& Survey::atLastArrival() {
+const SourceState& RunSurvey::atLastArrival() {
     return atLastArrival_ ? *atLastArrival_ : atLastArrival_.emplace(log.stateAt(lastArrival()));
 }
 
-const SourceState& Survey::atEnd() {
+const SourceState& RunSurvey::atEnd() {
     return atEnd_ ? *atEnd_ : atEnd_.emplace(log.stateAt(log.end()));
 }
 
-const ShardGaps& Survey::gaps() {
+const ShardGaps& RunSurvey::gaps() {
     return gaps_ ? *gaps_ : gaps_.emplace(shardGapsOf(run, run.scenario.outOfOrderness()));
 }
 
-bool Survey::shardsAreKeyedOrRecorded() const {
+bool RunSurvey::shardsAreKeyedOrRecorded() const {
     return arrivals.shardsRecorded || !run.scenario.input.partitionKey.empty();
 }
 
-Duration Survey::resultPeriod() const {
+Duration RunSurvey::resultPeriod() const {
     const WindowSpec window = run.scenario.window();
     if (window.kind == WindowSpec::Kind::None) {
         return 1min;
@@ -42,7 +42,7 @@ Duration Survey::resultPeriod() const {
     return window.kind == WindowSpec::Kind::Sliding ? window.slide : window.size;
 }
 
-Survey::Waiting Survey::waitingRows() const {
+RunSurvey::Waiting RunSurvey::waitingRows() const {
     if (!log.drain().isNever() || !canBeLate(run.mainWindows())) {
         return {run.accounts.firedAtEnd, run.accounts.fired};
     }
@@ -56,7 +56,7 @@ Survey::Waiting Survey::waitingRows() const {
     return waiting;
 }
 
-bool Survey::mostRowsWereHeld() {
+bool RunSurvey::mostRowsWereHeld() {
     const Waiting waiting = waitingRows();
     if (waiting.rows * 2 <= waiting.of) {
         return false;
@@ -70,7 +70,7 @@ bool Survey::mostRowsWereHeld() {
     return fired < windows.size() && windows[fired].window.end + run.scenario.outOfOrderness() <= newest;
 }
 
-void Survey::addStallEvidence(Finding& finding) {
+void RunSurvey::addStallEvidence(Finding& finding) {
     const Watermark last = atEnd().watermark();
     if (last.isMin()) {
         finding.evidence.emplace_back("The combined watermark never left its minimum.");
@@ -86,7 +86,7 @@ void Survey::addStallEvidence(Finding& finding) {
     }
 }
 
-std::string Survey::withInventions(const std::string& message) const {
+std::string RunSurvey::withInventions(const std::string& message) const {
     const std::string inventions = say.inventions();
     return inventions.empty() ? message : message + " " + inventions;
 }

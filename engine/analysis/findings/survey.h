@@ -10,9 +10,9 @@
 namespace tidemark {
 
 /// What several findings need to know about a run that has arrivals. Each part is computed when first asked for.
-class Survey {
+class RunSurvey {
 public:
-    Survey(const Run& surveyed, Progress& watched);
+    RunSurvey(const Run& surveyed, Progress& watched);
 
     const Run& run;
     const Arrivals& arrivals;

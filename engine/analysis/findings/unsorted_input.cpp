@@ -31,7 +31,7 @@ FileDisorder disorderOf(const Dataset& dataset) {
 }
 
 /// The late records of file order, given a tick after every record and neither idleness nor faults.
-std::uint64_t estimateFileOrderLoss(const Survey& survey) {
+std::uint64_t estimateFileOrderLoss(const RunSurvey& survey) {
     const Arrivals& arrivals = survey.arrivals;
     const WindowOperator& windows = *survey.run.mainWindows();
     const TimeColumn& times = survey.run.dataset->table.times(EventTable::time);
@@ -67,7 +67,7 @@ std::uint64_t estimateFileOrderLoss(const Survey& survey) {
     return late;
 }
 
-std::string fileOrderOutcome(const Survey& survey, const FileDisorder& disorder, const Finding& finding) {
+std::string fileOrderOutcome(const RunSurvey& survey, const FileDisorder& disorder, const Finding& finding) {
     const Run& run = survey.run;
     if (!canBeLate(run.mainWindows())) {
         return "This job has no windows that close, so in file order no record would be late.";
@@ -89,7 +89,7 @@ std::string fileOrderOutcome(const Survey& survey, const FileDisorder& disorder,
 
 } // namespace
 
-std::optional<Finding> findUnsortedInput(Survey& survey) {
+std::optional<Finding> findUnsortedInput(RunSurvey& survey) {
     const Arrivals& arrivals = survey.arrivals;
     if (arrivals.origin != Arrivals::Origin::Sorted || !arrivals.fileWasUnsorted) {
         return {};
