@@ -1,10 +1,10 @@
 #include "engine/jobs/loading/ride_file.h"
 
 #include "engine/base/text.h"
+#include "engine/ingest/values/texts.h"
 #include "engine/jobs/rides/ride_columns.h"
 #include "engine/jobs/rides/ride_details.h"
 
-#include <absl/strings/match.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,20 +14,14 @@ namespace tidemark {
 namespace {
 
 std::optional<RideRole> rideRoleNamed(std::string_view kind) {
-    const auto is = [&](std::string_view word) {
-        return kind == word || absl::EqualsIgnoreCase({kind.data(), kind.size()}, {word.data(), word.size()});
-    };
+    if (kind == "START" || kind == "END") {
+        return kind == "START" ? RideRole::Start : RideRole::End;
+    }
+    const auto is = [&](std::string_view word) { return equalIgnoringCase(kind, word); };
     if (is("START") || is("true") || is("1")) {
         return RideRole::Start;
     }
     return is("END") || is("false") || is("0") ? std::optional(RideRole::End) : std::nullopt;
-}
-
-/// Without the "2> " that Flink's print sink puts before a line.
-std::string_view bareRideId(std::string_view id) {
-    const auto* const mark = std::ranges::find_if(id, [](char letter) { return letter < '0' || letter > '9'; });
-    const std::string_view rest(mark, id.end());
-    return mark != id.begin() && rest.starts_with("> ") ? rest.substr(2) : id;
 }
 
 /// Only for an id that is the one spelling of its number: "007" is not ride 7.
@@ -179,7 +173,7 @@ void RideFile::addDetails(const Batch& batch, std::uint32_t record, const Event&
         packer.addNumber(batch.fields[field].numbers[record]);
     }
     if (id_) {
-        packer.addText(bareRideId(batch.fields[*id_].texts[record]));
+        packer.addText(batch.fields[*id_].texts[record]);
     } else {
         fmt::memory_buffer id;
         fmt::format_to(std::back_inserter(id), "{}|{}|{}", batch.fields[taxi_].texts[record],
@@ -201,7 +195,7 @@ void RideFile::addIdentity(const Batch& batch, std::uint32_t record, const Event
         numbers.push_back(event.start);
         return;
     }
-    const std::string_view id = bareRideId(batch.fields[*id_].texts[record]);
+    const std::string_view id = batch.fields[*id_].texts[record];
     const std::optional<std::int64_t> number = rideNumberOf(id);
     number ? names.addNone() : names.add(id);
     numbers.push_back(number.value_or(0));
