@@ -1,8 +1,8 @@
 #include "app/controller/first_look.h"
 
 #include "engine/jobs/loading/survey.h"
-#include "engine/settings/scenario_file.h"
 #include "engine/places/zones.h"
+#include "engine/settings/scenario_file.h"
 
 #include <QCoreApplication>
 #include <QDir>
@@ -36,7 +36,7 @@ FirstLook takeFirstLook(const std::vector<std::string>& inputs, const Workbench:
     if (job != JobKind::Taxi) {
         scenario.zonesFile.clear();
     }
-    const Survey survey = surveyInputs(readable, progress);
+    const InputSurvey survey = surveyInputs(readable, progress);
     return {scenario, job == JobKind::Events || survey.ambiguity || !survey.problem.empty()};
 }
 

@@ -45,7 +45,7 @@ SmallTable readSmallTable(const std::string& path, const std::string& encoding) 
         throw Error("{} holds several files. Unpack the one with the table.", path);
     }
     const OpenFile file = openFile(files.front(), {.encoding = encoding});
-    Selection selection{file.layout.fields, file.layout.holdsJson()};
+    FieldSelection selection{file.layout.fields, file.layout.holdsJson()};
     SmallTable table;
     RowCollector collector(table, path);
     parseFile(file, selection, collector, [] { return true; });

@@ -9,7 +9,7 @@ constexpr std::string_view readableCaptureVersion = "1";
 
 class CaptureParser final : public DumpParser {
 public:
-    CaptureParser(const Layout& layout, Selection& selection)
+    CaptureParser(const Layout& layout, FieldSelection& selection)
         : DumpParser(layout, selection, {"shard", "event", "at", "ts", "key", "payload", "payload_base64", "clock"}) {}
 
     /// A last line without its end was torn by a crash, or is still being written.
@@ -50,7 +50,7 @@ private:
 bool recogniseCapture(const TextBlock& head, OpenFile& file, const InputSettings&) {
     Layout& layout = file.layout;
     const std::size_t end = std::min(head.text.find('\n'), head.text.size());
-    Selection selection{{"format", "version"}};
+    FieldSelection selection{{"format", "version"}};
     JsonFields header(selection);
     if (!header.read(head.text.substr(layout.dataOffset, end - layout.dataOffset)).empty() ||
         header.cells()[0].spelt() != "tidemark-capture") {
@@ -65,7 +65,7 @@ bool recogniseCapture(const TextBlock& head, OpenFile& file, const InputSettings
     return true;
 }
 
-std::unique_ptr<RecordParser> captureParser(const Layout& layout, Selection& selection) {
+std::unique_ptr<RecordParser> captureParser(const Layout& layout, FieldSelection& selection) {
     return std::make_unique<CaptureParser>(layout, selection);
 }
 

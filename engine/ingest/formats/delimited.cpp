@@ -10,7 +10,7 @@ namespace {
 
 class DelimitedParser final : public RecordParser {
 public:
-    DelimitedParser(const Layout& layout, const Selection& selection)
+    DelimitedParser(const Layout& layout, const FieldSelection& selection)
         : layout_(&layout), row_(layout.delimiter), fields_(layout, selection) {}
 
     std::uint32_t parse(const TextBlock& block, RecordSink& sink) override {
@@ -36,7 +36,7 @@ private:
 
 } // namespace
 
-DelimitedFields::DelimitedFields(const Layout& layout, const Selection& selection)
+DelimitedFields::DelimitedFields(const Layout& layout, const FieldSelection& selection)
     : layout_(&layout), cells_(selection.fields.size()) {
     for (const std::string& field : selection.fields) {
         const std::size_t column = std::ranges::find(layout.fields, field) - layout.fields.begin();
@@ -72,7 +72,7 @@ std::string_view withoutPrintPrefix(std::string_view line) {
     return line;
 }
 
-std::unique_ptr<RecordParser> delimitedParser(const Layout& layout, Selection& selection) {
+std::unique_ptr<RecordParser> delimitedParser(const Layout& layout, FieldSelection& selection) {
     return std::make_unique<DelimitedParser>(layout, selection);
 }
 

@@ -52,7 +52,7 @@ private:
 /// Picks the selected fields out of rows.
 class DelimitedFields {
 public:
-    DelimitedFields(const Layout& layout, const Selection& selection);
+    DelimitedFields(const Layout& layout, const FieldSelection& selection);
 
     /// Returns what is wrong with the row, or nothing.
     [[nodiscard]] std::string_view read(const RowSplitter& row);
@@ -70,6 +70,6 @@ private:
 
 bool recogniseDelimited(const TextBlock& head, OpenFile& file, const InputSettings& settings);
 [[nodiscard]] std::size_t cutDelimited(std::string_view text, const Layout& layout);
-[[nodiscard]] std::unique_ptr<RecordParser> delimitedParser(const Layout& layout, Selection& selection);
+[[nodiscard]] std::unique_ptr<RecordParser> delimitedParser(const Layout& layout, FieldSelection& selection);
 
 } // namespace tidemark

@@ -12,7 +12,7 @@ namespace tidemark {
 namespace {
 
 /// npos if the selection lacks the field.
-std::size_t cellOfStreamField(const Selection& selection, std::string_view field) {
+std::size_t cellOfStreamField(const FieldSelection& selection, std::string_view field) {
     const auto found = std::ranges::find(selection.fields, field);
     return found != selection.fields.end() ? found - selection.fields.begin() : std::string::npos;
 }
@@ -38,7 +38,7 @@ public:
 
 } // namespace
 
-DumpParser::DumpParser(const Layout& layout, Selection& selection, std::vector<std::string> envelopeFields)
+DumpParser::DumpParser(const Layout& layout, FieldSelection& selection, std::vector<std::string> envelopeFields)
     : layout_(&layout), envelopeSelection_{std::move(envelopeFields)}, envelope_(envelopeSelection_), json_(selection),
       row_(layout.delimiter), delimited_(layout, selection),
       timestampCell_(cellOfStreamField(selection, streamTimestampField)),
@@ -122,7 +122,7 @@ std::optional<std::int64_t> DumpParser::wholeNumber(const Cell& cell) {
 }
 
 void recognisePayloads(const TextBlock& head, Layout& layout) {
-    Selection none;
+    FieldSelection none;
     PayloadProbe probe;
     const std::string_view text = head.text.substr(layout.dataOffset);
     readerOf(layout.format)

@@ -20,7 +20,7 @@ struct Envelope {
 /// Opens envelopes and reads their payloads: JSON, or lines in a known layout without a header.
 class DumpParser : public RecordParser {
 public:
-    DumpParser(const Layout& layout, Selection& selection, std::vector<std::string> envelopeFields);
+    DumpParser(const Layout& layout, FieldSelection& selection, std::vector<std::string> envelopeFields);
 
     std::uint32_t parse(const TextBlock& block, RecordSink& sink) override;
 
@@ -41,7 +41,7 @@ private:
     void deliverOne(const Envelope& envelope);
 
     const Layout* layout_;
-    Selection envelopeSelection_;
+    FieldSelection envelopeSelection_;
     JsonFields envelope_;
     JsonFields json_;
     RowSplitter row_;
@@ -69,12 +69,12 @@ struct AggregatedRecord {
 [[nodiscard]] std::optional<std::vector<AggregatedRecord>> unpackAggregate(std::string_view bytes);
 
 bool recogniseKcat(const TextBlock& head, OpenFile& file, const InputSettings& settings);
-[[nodiscard]] std::unique_ptr<RecordParser> kcatParser(const Layout& layout, Selection& selection);
+[[nodiscard]] std::unique_ptr<RecordParser> kcatParser(const Layout& layout, FieldSelection& selection);
 
 bool recogniseKinesisRecords(const TextBlock& head, OpenFile& file, const InputSettings& settings);
-[[nodiscard]] std::unique_ptr<RecordParser> kinesisRecordsParser(const Layout& layout, Selection& selection);
+[[nodiscard]] std::unique_ptr<RecordParser> kinesisRecordsParser(const Layout& layout, FieldSelection& selection);
 
 bool recogniseCapture(const TextBlock& head, OpenFile& file, const InputSettings& settings);
-[[nodiscard]] std::unique_ptr<RecordParser> captureParser(const Layout& layout, Selection& selection);
+[[nodiscard]] std::unique_ptr<RecordParser> captureParser(const Layout& layout, FieldSelection& selection);
 
 } // namespace tidemark

@@ -74,7 +74,7 @@ void dropUnsampledFields(Layout& layout) {
 
 void takeSample(OpenFile& file) {
     Layout& layout = file.layout;
-    Selection selection{layout.fields, layout.holdsJson() || layout.isStreamDump()};
+    FieldSelection selection{layout.fields, layout.holdsJson() || layout.isStreamDump()};
     Sampler sampler(layout);
     parseFile(file, selection, sampler, [&] { return !sampler.isFull(); });
     layout.fields = selection.fields;
@@ -119,14 +119,14 @@ OpenFile openFile(InputFile bytes, const InputSettings& settings) {
                 file.bytes.name);
 }
 
-std::unique_ptr<TextBlocks> blocksOf(const OpenFile& file, const Selection& selection, std::size_t blockSize) {
+std::unique_ptr<TextBlocks> blocksOf(const OpenFile& file, const FieldSelection& selection, std::size_t blockSize) {
     const FormatReader& reader = readerOf(file.layout.format);
     return std::make_unique<TextBlocks>(
         reader.openAt != nullptr ? reader.openAt(file, selection, 0) : file.bytes.open(),
         [&](std::string_view text) { return reader.cut(text, file.layout); }, file.layout.dataOffset, blockSize);
 }
 
-void parseFile(const OpenFile& file, Selection& selection, RecordSink& sink, const std::function<bool()>& goOn) {
+void parseFile(const OpenFile& file, FieldSelection& selection, RecordSink& sink, const std::function<bool()>& goOn) {
     const auto parser = readerOf(file.layout.format).parser(file.layout, selection);
     const auto blocks = blocksOf(file, selection, headBytes);
     std::uint64_t line = file.layout.dataLine;
@@ -145,7 +145,7 @@ bool isWatermarkRecord(std::string_view payload) {
     if (payload.find("\"watermark\"") == std::string_view::npos) {
         return false;
     }
-    Selection type{{"type"}};
+    FieldSelection type{{"type"}};
     JsonFields reader(type);
     return reader.readCopy(payload).empty() && reader.cells()[0].spelt() == "watermark";
 }

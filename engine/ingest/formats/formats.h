@@ -21,9 +21,9 @@ struct FormatReader {
     /// See TextBlocks::Cutter.
     std::size_t (*cut)(std::string_view text, const Layout& layout);
     /// Both arguments outlive the parser.
-    std::unique_ptr<RecordParser> (*parser)(const Layout& layout, Selection& selection);
+    std::unique_ptr<RecordParser> (*parser)(const Layout& layout, FieldSelection& selection);
     /// For a format that is not text: its blocks from a record on, counted from 0.
-    std::unique_ptr<Decoder> (*openAt)(const OpenFile& file, const Selection& selection,
+    std::unique_ptr<Decoder> (*openAt)(const OpenFile& file, const FieldSelection& selection,
                                        std::uint64_t record) = nullptr;
 };
 
@@ -32,11 +32,11 @@ struct FormatReader {
 /// Finds a file's format, fields and first records. Throws Error.
 [[nodiscard]] OpenFile openFile(InputFile bytes, const InputSettings& settings);
 
-[[nodiscard]] std::unique_ptr<TextBlocks> blocksOf(const OpenFile& file, const Selection& selection,
+[[nodiscard]] std::unique_ptr<TextBlocks> blocksOf(const OpenFile& file, const FieldSelection& selection,
                                                    std::size_t blockSize);
 
 /// Parses a file on this thread, asking `goOn` after each block. Throws Error.
-void parseFile(const OpenFile& file, Selection& selection, RecordSink& sink, const std::function<bool()>& goOn);
+void parseFile(const OpenFile& file, FieldSelection& selection, RecordSink& sink, const std::function<bool()>& goOn);
 
 /// Whether a payload is one of the {"type":"watermark"} records that amazon-kinesis-replay used to add.
 [[nodiscard]] bool isWatermarkRecord(std::string_view payload);

@@ -26,7 +26,7 @@ bool opensArray(std::string_view text) {
 
 class JsonParser final : public RecordParser {
 public:
-    JsonParser(const Layout& layout, Selection& selection) : layout_(&layout), fields_(selection) {}
+    JsonParser(const Layout& layout, FieldSelection& selection) : layout_(&layout), fields_(selection) {}
 
     std::uint32_t parse(const TextBlock& block, RecordSink& sink) override {
         return forEachJsonRecord(block, *layout_, [&](std::string_view text, std::uint32_t line) {
@@ -80,7 +80,7 @@ bool recogniseJsonDocument(const TextBlock& head, OpenFile& file, const InputSet
     return array || head.text.substr(start).starts_with('{');
 }
 
-std::unique_ptr<RecordParser> jsonParser(const Layout& layout, Selection& selection) {
+std::unique_ptr<RecordParser> jsonParser(const Layout& layout, FieldSelection& selection) {
     return std::make_unique<JsonParser>(layout, selection);
 }
 

@@ -8,7 +8,7 @@ namespace tidemark {
 class JsonFields {
 public:
     /// The selection must outlive it.
-    explicit JsonFields(Selection& selection);
+    explicit JsonFields(FieldSelection& selection);
     ~JsonFields();
 
     /// Returns what is wrong with the text, or nothing. Piece::padding readable bytes must follow it.
@@ -42,6 +42,6 @@ bool recogniseJsonLines(const TextBlock& head, OpenFile& file, const InputSettin
 /// An array of objects, or objects that follow each other over many lines.
 bool recogniseJsonDocument(const TextBlock& head, OpenFile& file, const InputSettings& settings);
 [[nodiscard]] std::size_t cutJson(std::string_view text, const Layout& layout);
-[[nodiscard]] std::unique_ptr<RecordParser> jsonParser(const Layout& layout, Selection& selection);
+[[nodiscard]] std::unique_ptr<RecordParser> jsonParser(const Layout& layout, FieldSelection& selection);
 
 } // namespace tidemark

@@ -13,7 +13,7 @@ static_assert(Piece::padding >= simdjson::SIMDJSON_PADDING);
 
 class JsonFields::Walker {
 public:
-    explicit Walker(Selection& selection) : cells(selection.fields.size()), selection_(&selection) {}
+    explicit Walker(FieldSelection& selection) : cells(selection.fields.size()), selection_(&selection) {}
 
     std::string_view read(std::string_view text) {
         for (Cell& cell : cells) {
@@ -181,7 +181,7 @@ private:
         }
     }
 
-    Selection* selection_;
+    FieldSelection* selection_;
     simdjson::ondemand::parser parser_;
     std::string_view text_;
     bool nestingChecked_ = false;
@@ -190,7 +190,7 @@ private:
     absl::flat_hash_map<std::pair<const Key*, std::string_view>, Key*> known_;
 };
 
-JsonFields::JsonFields(Selection& selection) : walker_(std::make_unique<Walker>(selection)) {}
+JsonFields::JsonFields(FieldSelection& selection) : walker_(std::make_unique<Walker>(selection)) {}
 
 JsonFields::~JsonFields() = default;
 

@@ -7,7 +7,7 @@ namespace {
 
 class KcatParser final : public DumpParser {
 public:
-    KcatParser(const Layout& layout, Selection& selection)
+    KcatParser(const Layout& layout, FieldSelection& selection)
         : DumpParser(layout, selection, {"topic", "partition", "offset", "ts", "key", "payload"}) {}
 
 private:
@@ -52,7 +52,7 @@ bool recogniseKcat(const TextBlock& head, OpenFile& file, const InputSettings& s
     return true;
 }
 
-std::unique_ptr<RecordParser> kcatParser(const Layout& layout, Selection& selection) {
+std::unique_ptr<RecordParser> kcatParser(const Layout& layout, FieldSelection& selection) {
     return std::make_unique<KcatParser>(layout, selection);
 }
 

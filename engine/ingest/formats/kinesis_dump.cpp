@@ -12,7 +12,7 @@ namespace {
 
 class KinesisRecordsParser final : public DumpParser {
 public:
-    KinesisRecordsParser(const Layout& layout, Selection& selection)
+    KinesisRecordsParser(const Layout& layout, FieldSelection& selection)
         : DumpParser(layout, selection, {"ApproximateArrivalTimestamp", "PartitionKey", "Data"}) {}
 
 private:
@@ -133,7 +133,7 @@ bool recogniseKinesisRecords(const TextBlock& head, OpenFile& file, const InputS
     return true;
 }
 
-std::unique_ptr<RecordParser> kinesisRecordsParser(const Layout& layout, Selection& selection) {
+std::unique_ptr<RecordParser> kinesisRecordsParser(const Layout& layout, FieldSelection& selection) {
     return std::make_unique<KinesisRecordsParser>(layout, selection);
 }
 

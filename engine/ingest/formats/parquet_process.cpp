@@ -118,7 +118,7 @@ bool recogniseParquet(const TextBlock& head, OpenFile& file, const InputSettings
     return true;
 }
 
-std::unique_ptr<Decoder> openParquetAt(const OpenFile& file, const Selection& selection, std::uint64_t record) {
+std::unique_ptr<Decoder> openParquetAt(const OpenFile& file, const FieldSelection& selection, std::uint64_t record) {
     std::vector<std::string> arguments{"rows", std::to_string(record)};
     arguments.insert(arguments.end(), selection.fields.begin(), selection.fields.end());
     return std::make_unique<ParquetProcess>(file.bytes.source, std::move(arguments));

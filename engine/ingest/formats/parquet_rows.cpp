@@ -16,7 +16,8 @@ Value takeFromWire(const char*& bytes) {
 
 class ParquetParser final : public RecordParser {
 public:
-    explicit ParquetParser(const Selection& selection) : columns_(selection.fields.size()), cells_(columns_.size()) {}
+    explicit ParquetParser(const FieldSelection& selection)
+        : columns_(selection.fields.size()), cells_(columns_.size()) {}
 
     std::uint32_t parse(const TextBlock& block, RecordSink& sink) override {
         if (block.text.empty()) {
@@ -71,7 +72,7 @@ std::size_t cutParquet(std::string_view text, const Layout&) {
     return text.size();
 }
 
-std::unique_ptr<RecordParser> parquetParser(const Layout&, Selection& selection) {
+std::unique_ptr<RecordParser> parquetParser(const Layout&, FieldSelection& selection) {
     return std::make_unique<ParquetParser>(selection);
 }
 

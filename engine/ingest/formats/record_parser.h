@@ -12,7 +12,7 @@ namespace tidemark {
 inline constexpr std::size_t maxNesting = 128;
 
 /// The fields that a parser picks out, each into the cell of its index.
-struct Selection {
+struct FieldSelection {
     std::vector<std::string> fields;
     bool grows = false; ///< The parser adds those that it meets.
 };

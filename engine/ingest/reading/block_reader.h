@@ -65,7 +65,7 @@ private:
     const BoundPlan* plan_;
     std::size_t ownColumns_;
     TimeRange range_;
-    Selection selection_;
+    FieldSelection selection_;
     std::unique_ptr<RecordParser> parser_;
     NumberReader numbers_;
     std::vector<TimeReader> times_; ///< One for each field.

@@ -60,7 +60,7 @@ unsigned Evidence::votesIn(std::size_t file, Vote vote) {
         return known->second;
     }
     const PlannedFile& planned = (*files_)[file];
-    Selection selection{planned.file.layout.fields};
+    FieldSelection selection{planned.file.layout.fields};
     BallotBox box(vote);
     parseFile(planned.file, selection, box, [&] {
         progress_->check();

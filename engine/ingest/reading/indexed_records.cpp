@@ -27,7 +27,7 @@ private:
     std::function<void(const Record&)> visit_;
 };
 
-void visitRecords(const Layout& layout, Selection& selection, const TextBlock& block,
+void visitRecords(const Layout& layout, FieldSelection& selection, const TextBlock& block,
                   std::function<void(const Record&)> visit) {
     RecordVisitor visitor(std::move(visit));
     try {
@@ -185,7 +185,7 @@ const IndexedRecords::CachedBlock& IndexedRecords::cached(const BlockPlace& plac
     const std::string_view text(block.text.data(), block.text.size() - Piece::padding);
     const Layout& layout = files_[place.file].open.layout;
     const bool isText = readerOf(layout.format).openAt == nullptr;
-    Selection none;
+    FieldSelection none;
     visitRecords(layout, none, {text, place.last}, [&](const Record& record) {
         const std::string_view holder = isText ? record.text : text;
         const bool shared = !block.records.empty() && block.records.back().text.data() == holder.data();
@@ -208,7 +208,7 @@ RawRecord IndexedRecords::fetch(RecordNumber record) const {
     }
     const CachedBlock::Place& found = block.records[record - place.firstRecord];
     RawRecord raw{layout.file, place.firstLine + found.line, {}, {}};
-    Selection selection{layout.holdsJson() ? std::vector<std::string>() : layout.fields, layout.holdsJson()};
+    FieldSelection selection{layout.holdsJson() ? std::vector<std::string>() : layout.fields, layout.holdsJson()};
     std::uint32_t earlier = 0;
     visitRecords(layout, selection, {found.text}, [&](const Record& each) {
         if (earlier++ != found.earlier) {

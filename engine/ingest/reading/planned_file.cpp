@@ -9,7 +9,7 @@
 namespace tidemark {
 namespace {
 
-std::size_t cellFor(const std::string& field, Selection& selection) {
+std::size_t cellFor(const std::string& field, FieldSelection& selection) {
     const std::size_t cell = std::ranges::find(selection.fields, field) - selection.fields.begin();
     if (cell == selection.fields.size()) {
         selection.fields.push_back(field);

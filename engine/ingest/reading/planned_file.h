@@ -21,7 +21,7 @@ struct BoundPlan {
     };
 
     FilePlan job; ///< Without a derive step for a file in which no record has fields.
-    Selection selection;
+    FieldSelection selection;
     std::vector<Field> fields; ///< The job's first.
     std::vector<Test> tests;
     std::optional<std::size_t> arrival; ///< These three index `fields`.

@@ -74,7 +74,7 @@ void notePlan(FileSurvey& file, const ReadPlan& plan, const InputSettings& setti
     }
 }
 
-void noteTrialReading(const Dataset& dataset, Survey& survey) {
+void noteTrialReading(const Dataset& dataset, InputSurvey& survey) {
     const TimeColumn& times = dataset.table.times(EventTable::time);
     survey.rejected = dataset.rejected;
     survey.records = times.size() + dataset.rejected + dataset.skipped;
@@ -99,8 +99,8 @@ void noteTrialReading(const Dataset& dataset, Survey& survey) {
 
 } // namespace
 
-Survey surveyInputs(const InputSettings& settings, Progress& progress) {
-    Survey survey;
+InputSurvey surveyInputs(const InputSettings& settings, Progress& progress) {
+    InputSurvey survey;
     try {
         const std::vector<SourcePtr> sources = sourcesOf(settings);
         survey.files = openForSurvey(sources, settings, sources.size(), progress);

@@ -21,7 +21,7 @@ struct FileSurvey {
     TimeUnit timeUnit = TimeUnit::Auto; ///< How its numbers are read; Auto if it holds text.
 };
 
-struct Survey {
+struct InputSurvey {
     struct Time {
         std::string written;
         EventTime read;
@@ -44,7 +44,7 @@ struct Survey {
 };
 
 /// Surveys the inputs for the job that the settings name. It throws only Cancelled: see `problem`.
-[[nodiscard]] Survey surveyInputs(const InputSettings& settings, Progress& progress);
+[[nodiscard]] InputSurvey surveyInputs(const InputSettings& settings, Progress& progress);
 
 /// The job that these inputs are for, by their fields; Events if no other fits. Throws Error if they cannot be opened.
 [[nodiscard]] JobKind proposeJob(const InputSettings& settings);

@@ -114,10 +114,10 @@ void ImportDialog::surveyAgain() {
     form_->showScenario(scenario_);
     surveying_.start([scenario = scenario_, resolver = resolver_](
                          Progress& progress) { return surveyInputs(resolver(scenario, progress).input, progress); },
-                     [this](const Survey& survey) { showSurvey(survey); });
+                     [this](const InputSurvey& survey) { showSurvey(survey); });
 }
 
-void ImportDialog::showSurvey(const Survey& survey) {
+void ImportDialog::showSurvey(const InputSurvey& survey) {
     if (!survey.files.empty()) {
         form_->showFields(survey.files.front().layout.fields, survey.files.front().timeField);
     }
@@ -129,7 +129,7 @@ void ImportDialog::showSurvey(const Survey& survey) {
     open_->setEnabled(survey.problem.empty() && questionCard_->isHidden());
 }
 
-void ImportDialog::showMeanings(const Survey& survey) {
+void ImportDialog::showMeanings(const InputSurvey& survey) {
     discardWidgetsOf(*meanings_);
     while (meanings_->rowCount() > 0) {
         meanings_->removeRow(0);
@@ -160,14 +160,13 @@ void ImportDialog::showMeanings(const Survey& survey) {
     }
 }
 
-void ImportDialog::showQuestion(const Survey& survey) {
+void ImportDialog::showQuestion(const InputSurvey& survey) {
     discardWidgetsOf(*answers_);
     if (survey.ambiguity) {
         question_->setText(toQt(survey.ambiguity->what()));
         for (const Ambiguity::Choice& choice : survey.ambiguity->choices) {
-            offerAnswer(toQt(choice.label), [this, answer = SettingChange{survey.ambiguity->setting, choice.value}] {
-                change({answer});
-            });
+            offerAnswer(toQt(choice.label),
+                        [this, answer = SettingChange{survey.ambiguity->setting, choice.value}] { change({answer}); });
         }
     } else if (survey.unsorted && survey.problem.empty() && scenario_.input.job == JobKind::Events && !orderAnswered_) {
         question_->setText(tr("The times in this file go backwards here and there. Is it a history, or is it in the "

@@ -30,9 +30,9 @@ private:
     [[nodiscard]] QWidget* makeOptions();
     void change(const std::vector<SettingChange>& changes);
     void surveyAgain();
-    void showSurvey(const Survey& survey);
-    void showMeanings(const Survey& survey);
-    void showQuestion(const Survey& survey);
+    void showSurvey(const InputSurvey& survey);
+    void showMeanings(const InputSurvey& survey);
+    void showQuestion(const InputSurvey& survey);
     void offerAnswer(const QString& text, const std::function<void()>& chosen);
 
     Scenario scenario_;

@@ -76,14 +76,15 @@ ImportPreview::ImportPreview()
     column->addWidget(checks_, 2);
 }
 
-void ImportPreview::showSurvey(const Survey& survey, const TimeZone& zone) {
+void ImportPreview::showSurvey(const InputSurvey& survey, const TimeZone& zone) {
     QList<QStringList> rows;
     if (!survey.files.empty()) {
         const FileSurvey& file = survey.files.front();
         const Layout& layout = file.layout;
         const QString name = QFileInfo(toQt(layout.file)).fileName();
-        title_->setText(survey.files.size() == 1 ? name
-                                                 : tr("%1, the first of %2 files").arg(name, countText(survey.files.size())));
+        title_->setText(survey.files.size() == 1
+                            ? name
+                            : tr("%1, the first of %2 files").arg(name, countText(survey.files.size())));
         QStringList facts{toQt(formatName(layout.format)), toQt(layout.compression),
                           tr("%1 fields").arg(countText(layout.fields.size()))};
         facts.removeAll(QString());
@@ -100,7 +101,7 @@ void ImportPreview::showSurvey(const Survey& survey, const TimeZone& zone) {
     }
 
     rows.clear();
-    for (const Survey::Time& time : survey.times) {
+    for (const InputSurvey::Time& time : survey.times) {
         rows << QStringList{toQt(time.written), timeText(time.read.ms, zone)};
     }
     fillPreviewTable(*times_, {tr("Written"), tr("Read, in %1").arg(toQt(zone.name()))}, rows);

@@ -17,7 +17,7 @@ class ImportPreview : public QWidget {
 public:
     ImportPreview();
 
-    void showSurvey(const Survey& survey, const TimeZone& zone);
+    void showSurvey(const InputSurvey& survey, const TimeZone& zone);
 
 private:
     QLabel* title_;
