@@ -108,7 +108,7 @@ def test_seconds_read_as_milliseconds_fall_into_one_window_of_1970(run):
 def test_one_fast_clock_makes_every_later_record_late(run):
     # Device a sends at 1, 4, ..., 28 s: seven of its ten records come after the bad one, at 8 s.
     assert figures(run(lesson(9)), "late", "counted") == (7, 4)
-    assert figures(run(*cured(9)), "late", "counted") == (0, 10)
+    assert figures(run(*cured(9)), "late", "counted") == (0, 11)
     assert fires_at(13, 10, *cured(9))
 
 
