@@ -12,7 +12,7 @@ find_package(fmt REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Positioning Svg Test)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Network Positioning Svg Test)
 find_package(simdjson REQUIRED)
 
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)

@@ -15,6 +15,7 @@
 #include "ui/results/cameras/speed_grid_view.h"
 #include "ui/results/common/place_files.h"
 #include "ui/results/events/aggregate_view.h"
+#include "ui/results/map/streets_dialog.h"
 #include "ui/results/table/results_view.h"
 #include "ui/results/taxi/pickup_map_view.h"
 #include "ui/results/taxi/taxi_charts.h"
@@ -117,6 +118,7 @@ void installFeatures([[maybe_unused]] Workbench& workbench) {
     // Tools
     installMarkActions(workbench);
     PlaceFiles::install(workbench);
+    StreetsDialog::install(workbench);
 }
 
 } // namespace tidemark

@@ -1,7 +1,9 @@
 #include "ui/results/map/map_widget.h"
 
+#include "engine/base/error.h"
 #include "ui/common/theme.h"
 #include "ui/results/common/cards.h"
+#include "ui/results/map/street_tiles.h"
 
 #include <QAction>
 #include <QApplication>
@@ -23,6 +25,7 @@ MapWidget::MapWidget(QWidget* parent) : QWidget(parent) {
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     setMinimumSize(200, 120);
     addControls();
+    loadStreets();
     connect(&ThemeNotifier::instance(), &ThemeNotifier::changed, this, &MapWidget::redrawAll);
 }
 
@@ -114,6 +117,19 @@ void MapWidget::fit() {
     redrawAll();
 }
 
+void MapWidget::loadStreets() {
+    delete std::exchange(streets_, nullptr);
+    if (const StreetSettings settings = StreetSettings::load(); !settings.url.isEmpty()) {
+        try {
+            streets_ = new StreetTiles(settings, this);
+            connect(streets_, &StreetTiles::changed, this, &MapWidget::redrawAll);
+        } catch (const UsageError& error) { // The preferences were edited by hand.
+            qWarning("%s", error.what());
+        }
+    }
+    redrawAll();
+}
+
 void MapWidget::pan(QPointF offset) {
     atHome_ = false;
     projection_.pan(offset);
@@ -140,7 +156,7 @@ void MapWidget::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setClipRect(rect());
     landAndLayer_.paint(painter, *this, [this](QPainter& onLayer) {
-        land_.paint(onLayer, *this, [this](QPainter& onLand) { base_.paintLand(onLand, projection_); });
+        land_.paint(onLayer, *this, [this](QPainter& onLand) { paintBackground(onLand); });
         if (layer_) {
             onLayer.save();
             layer_->paint(onLayer, projection_);
@@ -151,12 +167,29 @@ void MapWidget::paintEvent(QPaintEvent* /*event*/) {
     if (layer_ && selected_) {
         paintOutline(painter, *selected_, 2);
     }
-    furniture_.paint(painter, projection_,
-                     base_.showsNewYork(projection_) ? tr("Boroughs: NYC Department of City Planning") : QString());
+    furniture_.paint(painter, projection_, credits());
     if (const std::optional<MapLayer::Hit> hit = hovered()) {
         paintOutline(painter, hit->key, 1);
         paintHoverCard(painter, rect(), *pointer_, hit->title, hit->detail);
     }
+}
+
+void MapWidget::paintBackground(QPainter& painter) const {
+    base_.paintLand(painter, projection_);
+    if (streets_ != nullptr) {
+        streets_->paint(painter, projection_);
+    }
+}
+
+QString MapWidget::credits() const {
+    QStringList credits;
+    if (streets_ != nullptr) {
+        credits << streets_->credit();
+    }
+    if (base_.showsNewYork(projection_)) {
+        credits << tr("Boroughs: NYC Department of City Planning");
+    }
+    return credits.join(" · ");
 }
 
 void MapWidget::paintOutline(QPainter& painter, const std::string& key, double width) const {

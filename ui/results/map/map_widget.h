@@ -11,6 +11,8 @@
 
 namespace tidemark {
 
+class StreetTiles;
+
 /// A map that needs no network. Dragging and Alt with an arrow pan; the wheel, + and - zoom; 0 fits.
 /// It opens on Manhattan and the airports. Colours given to it must be given again when the theme changes.
 class MapWidget : public QWidget {
@@ -30,9 +32,12 @@ public:
     /// What fit() shows. A new one is shown at once.
     void setHome(const QGeoRectangle& area);
     void fit();
+    /// Takes up the street background of the preferences.
+    void loadStreets();
 
     [[nodiscard]] const MapProjection& projection() const { return projection_; }
     [[nodiscard]] const MapCaption& caption() const { return furniture_.caption; }
+    [[nodiscard]] QString credits() const;
     /// What is under the pointer.
     [[nodiscard]] std::optional<MapLayer::Hit> hovered() const;
 
@@ -59,9 +64,11 @@ private:
     void pan(QPointF offset);
     void zoom(double factor, QPointF anchor);
     void redrawAll();
+    void paintBackground(QPainter& painter) const;
     void paintOutline(QPainter& painter, const std::string& key, double width) const;
 
     BaseMap base_;
+    StreetTiles* streets_ = nullptr;
     std::shared_ptr<const MapLayer> layer_;
     MapFurniture furniture_;
     std::optional<std::string> selected_;

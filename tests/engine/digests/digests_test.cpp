@@ -1,0 +1,227 @@
+#include "engine/analysis/digests/history.h"
+#include "engine/analysis/digests/speed_grid.h"
+#include "engine/analysis/digests/standing.h"
+#include "engine/analysis/digests/table_index.h"
+#include "engine/base/error.h"
+#include "tests/engine/support/small_run.h"
+
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+
+#include <map>
+
+namespace tidemark {
+namespace {
+
+using Statistic = HistoryPlan::Statistic;
+using EndsAndValues = std::vector<std::pair<std::int64_t, double>>;
+using KeyValues = std::map<std::string, double>;
+
+/// In windows of 10 ms: the first holds a 1, 2, 9 and b 4; the second a 6 and b 6; the sixth b 3.
+std::shared_ptr<const Run> sevenEvents(const std::string& aggregates, std::vector<SettingChange> changes = {}) {
+    changes.insert(changes.begin(),
+                   {{"window", "tumbling:10ms"}, {"shards", "1"}, {"watermark-interval", "0"}, {"agg", aggregates}});
+    return runOf({{1, "a", 1}, {2, "b", 4}, {3, "a", 2}, {4, "a", 9}, {11, "b", 6}, {12, "a", 6}, {55, "b", 3}},
+                 changes);
+}
+
+Cursor cursorAtMs(const Run& run, std::int64_t ms) {
+    return run.arrivals->cursorAt({ms});
+}
+
+KeyValues valuesByKey(const Standing& standing) {
+    KeyValues values;
+    for (const Standing::Entry& entry : standing.entries) {
+        values[std::string(standing.keyOf(entry))] = entry.value;
+    }
+    return values;
+}
+
+EndsAndValues endsAndValues(const std::vector<Sample>& samples) {
+    EndsAndValues pairs;
+    for (const Sample& sample : samples) {
+        pairs.emplace_back(sample.window.end.ms, sample.value);
+    }
+    return pairs;
+}
+
+Histories wholeHistories(const Run& run, const HistoryPlan& plan) {
+    Progress progress;
+    return finalHistories(*run.mainWindows(), plan, progress);
+}
+
+std::vector<std::string> columnOfTable(const Run& run, const TableQuery& query, std::size_t column) {
+    Progress progress;
+    std::vector<std::string> cells;
+    for (const TableLine& line : TableIndex(run, 0, query, progress).lines(run, 0, 100, progress)) {
+        cells.push_back(line.cells[column]);
+    }
+    return cells;
+}
+
+TEST(Standing, anOpenWindowHoldsOnlyWhatHasArrived) {
+    const auto run = sevenEvents("sum:value");
+    EXPECT_EQ(standingAt(*run->mainWindows(), run->watermarks->start()).kind, Standing::Kind::Nothing);
+    const Standing standing = standingAt(*run->mainWindows(), cursorAtMs(*run, 3));
+    EXPECT_EQ(standing.kind, Standing::Kind::Open);
+    EXPECT_EQ(valuesByKey(standing), (KeyValues{{"a", 3}, {"b", 4}}));
+    EXPECT_EQ(standing.records, 3U);
+    EXPECT_DOUBLE_EQ(standing.elapsed, 0.3);
+}
+
+TEST(Standing, theWindowBeforeHasFiredUnlessTheWatermarkIsHeldBack) {
+    const auto run = sevenEvents("count");
+    const Cursor cursor = cursorAtMs(*run, 12);
+    const Standing before = standingBefore(*run->mainWindows(), cursor, standingAt(*run->mainWindows(), cursor));
+    EXPECT_EQ(before.kind, Standing::Kind::Fired);
+    EXPECT_EQ(valuesByKey(before), (KeyValues{{"a", 3}, {"b", 1}}));
+
+    const auto stalled = sevenEvents("count", {{"out-of-orderness", "1h"}});
+    EXPECT_EQ(standingAt(*stalled->mainWindows(), cursorAtMs(*stalled, 55)).overdue, 2U);
+}
+
+TEST(Standing, aRangeCountsEachRecordOnceAcrossSlidingWindows) {
+    const auto run = sevenEvents("avg:value", {{"window", "sliding:10ms/2ms"}});
+    const Standing standing = standingAt(*run->mainWindows(), run->watermarks->end(), {.range = Window{{2}, {12}}});
+    EXPECT_EQ(valuesByKey(standing), (KeyValues{{"a", 5.5}, {"b", 5}}));
+    EXPECT_EQ(standing.records, 4U);
+}
+
+TEST(Standing, aRangeOverAllTimeHoldsExactlyTheCountedRecords) {
+    EXPECT_TRUE(rc::check([](std::uint64_t seed) {
+        const auto run = runOf(randomEvents(seed, 60), randomSettings(seed));
+        const Standing all = standingAt(*run->mainWindows(), run->watermarks->end(), {.range = allEventTime});
+        RC_ASSERT(all.records == run->accounts.counted);
+    }));
+}
+
+TEST(Standing, tiesInARankingStayInKeyOrder) {
+    const auto run = runOf({{1, "c", 5}, {2, "b", 5}, {3, "a", 1}, {4, "d", 7}}, {{"agg", "sum:value"}});
+    const Standing standing = standingAt(*run->mainWindows(), run->watermarks->end());
+    const auto keysOf = [&](Standing::First first) {
+        std::string keys;
+        for (const Standing::Entry& entry : standing.ranked(first, 3)) {
+            keys += standing.keyOf(entry);
+        }
+        return keys;
+    };
+    EXPECT_EQ(keysOf(Standing::First::Highest), "dbc");
+    EXPECT_EQ(keysOf(Standing::First::Lowest), "abc");
+}
+
+TEST(Standing, aRecordDatedYearsAheadDoesNotMoveEventTime) {
+    std::vector<TestEvent> events;
+    for (std::int64_t index = 0; index < 100; ++index) {
+        events.push_back({.time = index == 50 ? 1'000'000'000'000 : index, .arrival = index});
+    }
+    const auto run = runOf(events, {});
+    EXPECT_EQ(eventTimeAt(*run->arrivals, cursorAtMs(*run, 52)), EventTime{52});
+}
+
+TEST(History, countsFallToZeroBetweenWindowsAndMeansDoNot) {
+    const auto run = sevenEvents("avg:value");
+    EXPECT_EQ(endsAndValues(wholeHistories(*run, {})[0]), (EndsAndValues{{10, 4}, {20, 2}, {30, 0}, {50, 0}, {60, 1}}));
+    EXPECT_EQ(endsAndValues(wholeHistories(*run, {Statistic::Measure})[0]), (EndsAndValues{{10, 4}, {20, 6}, {60, 3}}));
+}
+
+TEST(History, theMedianIsOfRecordsNotOfKeys) {
+    EXPECT_EQ(endsAndValues(wholeHistories(*sevenEvents("avg:value"), {Statistic::Median})[0]),
+              (EndsAndValues{{10, 3}, {20, 6}, {60, 3}}));
+}
+
+TEST(History, aTieForTheBestGoesToTheFirstKey) {
+    const auto run = sevenEvents("sum:value");
+    const std::vector<Sample> best = wholeHistories(*run, {Statistic::Best})[0];
+    EXPECT_EQ(endsAndValues(best), (EndsAndValues{{10, 12}, {20, 6}, {60, 3}}));
+    EXPECT_EQ((*run->mainWindows()->task().keys.dictionary)[best[1].best], "a");
+}
+
+TEST(History, runningTotalsGrowWithEachArrival) {
+    const auto run = sevenEvents("sum:value", {{"window", "none"}});
+    HistoryPlan plan{Statistic::Measure};
+    plan.follow(*run->mainWindows(), {"b"});
+    EXPECT_EQ(endsAndValues(wholeHistories(*run, plan)[0]),
+              (EndsAndValues{{2, 4}, {3, 4}, {4, 4}, {11, 10}, {12, 10}, {55, 13}}));
+    EXPECT_EQ(busiestKeys(*run->mainWindows(), 1), std::vector<std::string>{"a"});
+}
+
+TEST(History, thinningKeepsEverySpike) {
+    std::vector<TestEvent> events;
+    for (std::int64_t time = 0; time < 5000; ++time) {
+        events.push_back({time, "a", time == 3333 ? 99.0 : time == 777 ? -5.0 : 1.0});
+    }
+    const auto run = runOf(events, {{"window", "tumbling:1ms"}, {"agg", "max:value"}});
+    const std::vector<Sample> samples = wholeHistories(*run, {Statistic::Measure})[0];
+    EXPECT_LE(samples.size(), mostSamples);
+    EXPECT_EQ(std::ranges::max(samples, {}, &Sample::value).window.start.ms, 3333);
+    EXPECT_EQ(std::ranges::min(samples, {}, &Sample::value).window.start.ms, 777);
+}
+
+TEST(History, aFiredWindowStaysUnsettledWhileLateRecordsMayChangeIt) {
+    const auto run = runOf(
+        {{.time = 1, .arrival = 1}, {.time = 12, .arrival = 2}, {.time = 3, .arrival = 3}},
+        {{"window", "tumbling:10ms"}, {"shards", "1"}, {"watermark-interval", "0"}, {"allowed-lateness", "20ms"}});
+    const Cursor cursor = cursorAtMs(*run, 2);
+    const Unsettled unsettled = unsettledAt(*run->mainWindows(), cursor);
+    EXPECT_EQ(unsettled.settledUntil, EventTime::min());
+    EXPECT_EQ(unsettled.firedUntil, EventTime{10});
+    EXPECT_EQ(endsAndValues(historiesOf(*run->mainWindows(), {}, unsettled.rows, cursor)[0]),
+              (EndsAndValues{{10, 1}, {20, 1}}));
+    EXPECT_EQ(endsAndValues(wholeHistories(*run, {})[0]), (EndsAndValues{{10, 2}, {20, 1}}));
+}
+
+TEST(SpeedGrid, hasACellForEachMonitorAndWindow) {
+    Progress progress;
+    const SpeedGrid grid(*sevenEvents("avg:value")->mainWindows(), progress);
+    ASSERT_EQ(grid.finalCells().columns, 6);
+    EXPECT_EQ(grid.finalCells().at(*grid.rowOf("a"), 0)->speed, 4);
+    EXPECT_EQ(grid.finalCells().at(*grid.rowOf("b"), grid.columnOf({60}))->speed, 3);
+    EXPECT_TRUE(std::isnan(grid.finalCells().at(*grid.rowOf("a"), 5)->speed));
+}
+
+TEST(SpeedGrid, aCellOfManyMonitorsAndWindowsShowsTheSlowest) {
+    std::vector<TestEvent> events;
+    for (std::int64_t index = 0; index < 3000; ++index) {
+        events.push_back({index, std::to_string(10'000 + index), index == 1501 ? 5.0 : 80.0});
+    }
+    Progress progress;
+    const SpeedGrid grid(*runOf(events, {{"window", "tumbling:1ms"}, {"agg", "avg:value"}})->mainWindows(), progress);
+    EXPECT_EQ(grid.rowCount(), 1500U);
+    EXPECT_EQ(grid.finalCells().columns, 600);
+    const SpeedGrid::Cell& cell = *grid.finalCells().at(750, 300);
+    EXPECT_EQ(cell.speed, 5);
+    EXPECT_EQ(grid.monitor(cell.monitor), "11501");
+}
+
+TEST(TableIndex, sortsAsNumbersAndKeepsTiesInFileOrder) {
+    using Cells = std::vector<std::string>;
+    const auto run = sevenEvents("sum:value");
+    EXPECT_EQ(columnOfTable(*run, {.sortColumn = 3, .descending = true}, 3), (Cells{"12", "6", "6", "4", "3"}));
+    EXPECT_EQ(columnOfTable(*run, {.sortColumn = 3, .descending = true}, 2), (Cells{"a", "a", "b", "b", "b"}));
+    EXPECT_EQ(columnOfTable(*runOf({{1, "10"}, {2, "9"}, {3, "100"}}, {}), {.sortColumn = 2}, 2),
+              (Cells{"9", "10", "100"}));
+}
+
+TEST(TableIndex, filtersByWordsOrConditions) {
+    using Cells = std::vector<std::string>;
+    const auto run = sevenEvents("sum:value");
+    EXPECT_EQ(columnOfTable(*run, {"B .020"}, 3), Cells{"6"});
+    EXPECT_EQ(columnOfTable(*run, {"sum_value >= 4 and key = 'b'"}, 3), (Cells{"4", "6"}));
+    EXPECT_THROW(columnOfTable(*run, {"speed > 4"}, 3), UsageError);
+}
+
+TEST(TableIndex, knowsWhatHasBeenEmittedAndEachLinesWindow) {
+    const auto run = sevenEvents("count");
+    Progress progress;
+    const TableIndex index(*run, 0, {}, progress);
+    EXPECT_EQ(index.emittedAt(*run, cursorAtMs(*run, 4)).rows, 0U);
+    EXPECT_EQ(index.emittedAt(*run, cursorAtMs(*run, 12)).rows, 2U);
+    EXPECT_EQ(index.emittedAt(*run, cursorAtMs(*run, 12)).newestLine, 1U);
+    EXPECT_EQ(index.emittedAt(*run, run->watermarks->end()).rows, 5U);
+    const TableLine last = index.lines(*run, 4, 9, progress).at(0);
+    EXPECT_EQ(last.window, (Window{{50}, {60}}));
+    EXPECT_EQ(last.key, "b");
+}
+
+} // namespace
+} // namespace tidemark

@@ -1,0 +1,224 @@
+#include "tests/ui/support/harness.h"
+#include "ui/common/theme.h"
+#include "ui/results/cameras/speed_grid_plot.h"
+#include "ui/results/charts/history_chart.h"
+#include "ui/results/charts/ranking_chart.h"
+#include "ui/results/map/map_widget.h"
+
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QTableView>
+
+namespace tidemark {
+namespace {
+
+constexpr GeoPoint pennStation{40.7505, -73.9915};
+constexpr GeoPoint williamsburg{40.7140, -73.9590};
+constexpr ArrivalTime resultsMidnight{1'262'304'000'000};
+
+/// In the first hour, three trips from Penn Station take 10, 20 and 45 minutes to JFK. In the second, one from
+/// Williamsburg, begun in the first, takes 30 to LGA, and one from Penn Station stays in town.
+constexpr const char* fiveTrips =
+    "pickup_datetime,dropoff_datetime,pickup_latitude,pickup_longitude,dropoff_latitude,dropoff_longitude\n"
+    "2010-01-01 00:00:00,2010-01-01 00:10:00,40.7505,-73.9915,40.645,-73.78\n"
+    "2010-01-01 00:00:00,2010-01-01 00:20:00,40.7505,-73.9915,40.645,-73.78\n"
+    "2010-01-01 00:05:00,2010-01-01 00:50:00,40.7505,-73.9915,40.645,-73.78\n"
+    "2010-01-01 00:40:00,2010-01-01 01:10:00,40.7140,-73.9590,40.772,-73.87\n"
+    "2010-01-01 01:30:00,2010-01-01 01:40:00,40.7505,-73.9915,40.760,-73.98\n";
+
+void openResults(const Harness& harness, JobKind job, const QByteArray& records,
+                 std::vector<SettingChange> changes = {}) {
+    Scenario scenario;
+    scenario.input.job = job;
+    scenario.input.inputs = {harness.write("records", records).toStdString()};
+    scenario.annotations.cursor = Cursor{};
+    changes.push_back({"shards", "1"});
+    emit harness.requests().openScenario(withChanges(scenario, changes), "records");
+    Harness::waitUntilIdle();
+    harness.seekToEnd();
+}
+
+void seekIntoResults(const Harness& harness, Duration elapsed) {
+    harness.seek(harness.run().arrivals->cursorAt(resultsMidnight + elapsed));
+}
+
+QStringList columnBelowHeader(const View& view, int column) {
+    QStringList cells;
+    for (const QStringList& row : view.dataTable().mid(1)) {
+        cells << row.at(column);
+    }
+    return cells;
+}
+
+template <class Kind>
+Kind& partOfView(const View& view) {
+    return *view.findChild<Kind*>();
+}
+
+void clickAndWait(QWidget& widget, QPointF position) {
+    QTest::mouseClick(&widget, Qt::LeftButton, {}, position.toPoint());
+    Harness::waitUntilIdle();
+}
+
+void dragAndWait(QWidget& widget, QPointF from, QPointF to) {
+    QTest::mousePress(&widget, Qt::LeftButton, {}, from.toPoint());
+    QTest::mouseMove(&widget, to.toPoint());
+    QTest::mouseRelease(&widget, Qt::LeftButton, {}, to.toPoint());
+    Harness::waitUntilIdle();
+}
+
+} // namespace
+
+class ResultViews : public QObject {
+    Q_OBJECT
+
+private slots:
+    static void theMapFillsUpWithTheWindowAtTheCursor() {
+        const Harness harness;
+        openResults(harness, JobKind::Taxi, fiveTrips);
+        const View& view = harness.view("map");
+        auto& map = partOfView<MapWidget>(view);
+        seekIntoResults(harness, 25min);
+        QCOMPARE(columnBelowHeader(view, 3), QStringList{"2"});
+        QVERIFY(map.caption().detail.contains("dropoff time"));
+        const QPoint cell =
+            map.projection().toPixel(geohashBox(GeoCell::containing(pennStation).geohash())->centre()).toPoint();
+        QCOMPARE(map.grab().toImage().pixelColor(cell), theme().sequential(std::sqrt(2.0 / 4)));
+        seekIntoResults(harness, 75min);
+        QCOMPARE(columnBelowHeader(view, 0), QStringList{GeoCell::containing(williamsburg).geohash().c_str()});
+
+        harness.trigger("byPickupTime");
+        seekIntoResults(harness, 45min);
+        QCOMPARE(map.caption().detail, "Pickups: 4, by pickup time");
+    }
+
+    static void clickingACellShowsItsHistoryAndDraggingOnlyPans() {
+        const Harness harness;
+        openResults(harness, JobKind::Taxi, fiveTrips);
+        auto& map = partOfView<MapWidget>(harness.view("map"));
+        QCOMPARE(columnBelowHeader(harness.view("pickups"), 2), (QStringList{"3", "2"}));
+        const QPointF before = map.projection().toPixel(pennStation);
+        dragAndWait(map, before, before + QPointF(60, 30));
+        QVERIFY(QLineF(map.projection().toPixel(pennStation), before + QPointF(60, 30)).length() < 1.5);
+        QVERIFY(!harness.snapshot().selection.key);
+
+        clickAndWait(map, map.projection().toPixel(pennStation));
+        QCOMPARE(harness.snapshot().selection.key, GeoCell::containing(pennStation).geohash());
+        QVERIFY(map.hovered()->title.startsWith("Penn Station"));
+        QCOMPARE(columnBelowHeader(harness.view("pickups"), 2), (QStringList{"3", "1"}));
+        QCOMPARE(columnBelowHeader(harness.view("airports"), 0), QStringList{"JFK"});
+    }
+
+    static void aRangeDraggedOnAChartIsSummedOnTheMap() {
+        const Harness harness;
+        openResults(harness, JobKind::Taxi, fiveTrips);
+        auto& chart = partOfView<HistoryChart>(harness.view("pickups"));
+        const QRectF plot = chart.plotArea().adjusted(3, 0, -3, 0);
+        dragAndWait(chart, {plot.left(), plot.center().y()}, {plot.right(), plot.center().y()});
+        QCOMPARE(columnBelowHeader(harness.view("map"), 3), (QStringList{"1", "4"}));
+        QCOMPARE(columnBelowHeader(harness.view("topCells"), 2), (QStringList{"4", "1", "3", "1", "5"}));
+    }
+
+    static void airportMinutesCoverEveryTripAsMeanOrMedian() {
+        const Harness harness;
+        openResults(harness, JobKind::Taxi, fiveTrips);
+        const View& view = harness.view("airports");
+        QCOMPARE(columnBelowHeader(view, 2), (QStringList{"25", "30"}));
+        harness.find<QComboBox>("airportStatistic").setCurrentText("Median");
+        Harness::waitUntilIdle();
+        QCOMPARE(columnBelowHeader(view, 2), (QStringList{"20", "30"}));
+        seekIntoResults(harness, 25min);
+        QCOMPARE(view.dataTable().mid(1), (DataTable{{"JFK", "2010-01-01 01:00:00", "15", "2", "no"}}));
+    }
+
+    static void zonesAreRankedUntilTheirOutlinesAreGivenAndThenRemembered() {
+        const QByteArray trips = "tpep_pickup_datetime,tpep_dropoff_datetime,PULocationID,DOLocationID\n"
+                                 "2024-01-01 00:10:00,2024-01-01 00:30:00,7,1\n";
+        const Harness harness;
+        openResults(harness, JobKind::Taxi, trips);
+        const View& view = harness.view("map");
+        QVERIFY(partOfView<RankingChart>(view).isVisible());
+        QCOMPARE(columnBelowHeader(view, 1), QStringList{"7"});
+        partOfView<QPushButton>(view).click();
+        harness.chooseFile(harness.write("zones.geojson", R"({"type":"FeatureCollection","features":[{"type":"Feature",
+            "properties":{"LocationID":7,"zone":"<b>Astoria"},"geometry":{"type":"Polygon","coordinates":
+            [[[-73.93,40.75],[-73.91,40.75],[-73.91,40.77],[-73.93,40.77],[-73.93,40.75]]]}}]})"));
+        QCOMPARE(view.dataTable().at(1), (QStringList{"7", "40.760000", "-73.920000", "1", "1"}));
+
+        const Harness later;
+        openResults(later, JobKind::Taxi, trips);
+        QCOMPARE(later.view("topCells").dataTable().at(1).at(1), "<b>Astoria · 7");
+    }
+
+    static void choosingAMonitorInTheGridChartsItsSpeedAndFlow() {
+        const Harness harness;
+        openResults(
+            harness, JobKind::Cameras,
+            "action_time,monitor_id,speed\n1262304001,0001,70\n1262304002,0002,10\n1262304003,0002,20\n",
+            {{"window", "tumbling:1m"},
+             {"monitors",
+              harness.write("m.csv", "monitor_id,name,speed_limit,lat,lon\n0002,Gate,60,34.7,113.6\n").toStdString()}});
+        QCOMPARE(harness.view("slowest").dataTable().at(1), (QStringList{"0002", "Gate · 0002", "15 of 60"}));
+        QCOMPARE(columnBelowHeader(harness.view("monitorMap"), 1), (QStringList{"", "34.700000"}));
+        const View& view = harness.view("speedGrid");
+        QCOMPARE(columnBelowHeader(view, 1), (QStringList{"70", "15"}));
+        auto& grid = partOfView<SpeedGridPlot>(view);
+        clickAndWait(grid, grid.rowArea(1).center());
+        QCOMPARE(columnBelowHeader(harness.view("speed"), 2), QStringList{"15"});
+        clickAndWait(grid, grid.rowArea(0).center());
+        QCOMPARE(columnBelowHeader(harness.view("flow"), 2), (QStringList{"2", "1"}));
+    }
+
+    static void theLeaderboardAndEachHoursBestAddUpTips() {
+        const Harness harness;
+        openResults(harness, JobKind::HourlyTips,
+                    "1,7,8,2010-01-01 00:00:30,CRD,1.10,0,9\n2,7,9,2010-01-01 00:10:00,CRD,3,0,9\n"
+                    "3,7,8,2010-01-01 00:20:00,CRD,2.20,0,9\n4,7,9,2010-01-01 01:20:00,CRD,0.50,0,9\n");
+        QCOMPARE(columnBelowHeader(harness.view("bestDrivers"), 0), (QStringList{"8", "9"}));
+        seekIntoResults(harness, 30min);
+        QCOMPARE(columnBelowHeader(harness.view("leaderboard"), 2), (QStringList{"$3.30", "$3.00"}));
+    }
+
+    static void eventsAreChartedByKeyForTheChosenAggregate() {
+        const Harness harness;
+        openResults(harness, JobKind::Events, "timestamp,k,v\n1262304001,a,5\n1262304002,b,1\n1262304003,b,8\n",
+                    {{"key", "k"}, {"agg", "min:v,count,max:v"}});
+        const View& view = harness.view("aggregate");
+        QCOMPARE(columnBelowHeader(view, 0), (QStringList{"b", "a"}));
+        harness.find<QComboBox>("shownAggregate").setCurrentText("max_v");
+        Harness::waitUntilIdle();
+        QCOMPARE(columnBelowHeader(view, 2), (QStringList{"8", "5"}));
+    }
+
+    static void theTableSortsFiltersAndSelectsARowsWindowAndKey() {
+        const Harness harness;
+        openResults(harness, JobKind::Taxi, fiveTrips);
+        const View& view = harness.view("results");
+        auto& table = harness.find<QTableView>("resultsTable");
+        seekIntoResults(harness, 75min);
+        QCOMPARE(harness.find<QLabel>("resultsStatus").text(), "1 of 3 rows emitted so far");
+        table.horizontalHeader()->setSortIndicator(1, Qt::AscendingOrder);
+        Harness::waitUntilIdle();
+        QCOMPARE(columnBelowHeader(view, 1), (QStringList{"1", "1", "3"}));
+
+        QTest::keyClicks(&harness.find<QLineEdit>("resultsFilter"), "pickup_count > 2");
+        Harness::waitUntilIdle();
+        QCOMPARE(columnBelowHeader(view, 1), QStringList{"3"});
+        clickAndWait(*table.viewport(), table.visualRect(table.model()->index(0, 0)).center());
+        QCOMPARE(harness.snapshot().selection.key, GeoCell::containing(pennStation).geohash());
+        QCOMPARE(harness.snapshot().selection.window->end.ms, (resultsMidnight + 1h).ms);
+
+        harness.find<QComboBox>("resultsOutput").setCurrentText("trip_duration");
+        Harness::waitUntilIdle();
+        QCOMPARE(columnBelowHeader(view, 2), QStringList{"75"});
+    }
+};
+
+TIDEMARK_UI_TEST(ResultViews)
+
+} // namespace tidemark
+
+#include "result_views_test.moc"
