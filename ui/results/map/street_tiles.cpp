@@ -57,7 +57,8 @@ StreetTiles::StreetTiles(const StreetSettings& settings, QObject* parent)
     connect(&background_, &Background::failed, this, [this](const QString& message) {
         failure_ = message;
         emit changed();
-        QTimer::singleShot(1min, this, [this] { failure_.clear(); }); // The next move of the map then tries again.
+        QTimer::singleShot(std::chrono::minutes(1), this,
+                           [this] { failure_.clear(); }); // The next move of the map then tries again.
     });
 }
 
