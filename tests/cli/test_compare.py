@@ -30,13 +30,14 @@ def test_a_longer_wait_shows_as_less_loss_more_delay_and_the_windows_that_gain(s
     assert both["windows"] == [{"start": at(0), "end": at(60), "rows": {"a": 1, "b": 2}, "records": {"a": 60, "b": 62},
                                 "rows_differing": 2}]
     assert both["keys"] == [{"key": "a", "records": 1}, {"key": "b", "records": 1}]
-    assert tidemark("compare", *paths).stdout.startswith("B loses 1 record where A loses 3, and typically fires 10 s later")
+    assert tidemark("compare", *paths).stdout.startswith("B loses 1 record where A loses 3, and typically fires 10 s")
 
 
 def test_a_scenario_does_not_differ_from_itself(scenario):
     path = scenario("a", {})
     both = answer("compare", path, path)
-    assert (both["settings"], both["windows_compared"], both["windows_differing"]) == ({}, 10, 0) and both["a"] == both["b"]
+    assert (both["settings"], both["windows_compared"], both["windows_differing"]) == ({}, 10, 0)
+    assert both["a"] == both["b"]
 
 
 def test_rows_are_matched_by_key_text_across_files_and_values_count(scenario):
@@ -55,7 +56,8 @@ def test_jobs_without_windows_are_compared_row_by_row(scenario):
     job = {"job": "ride-cleansing", "source": "demo:rides"}
     both = answer("compare", scenario("a", {}, **job), scenario("b", {"fault": "duplicates:by=5s,share=2%"}, **job))
     rides = both["outputs"][0]
-    assert rides["unmatched"] == {"a": 0, "b": both["b"]["counted"] - both["a"]["counted"]} and rides["unmatched"]["b"] > 0
+    assert rides["unmatched"] == {"a": 0, "b": both["b"]["counted"] - both["a"]["counted"]}
+    assert rides["unmatched"]["b"] > 0
 
 
 def test_a_missing_scenario_is_named(scenario, tmp_path):

@@ -24,7 +24,8 @@ def test_a_window_fires_with_the_record_of_the_last_shard_to_pass_it(explain):
 def test_a_window_is_set_against_the_complete_answer(explain):
     window = explain(STRAGGLER, "--window-end", "2024-01-01 12:01:00", "--key", "key", "--agg", "count,sum:value")
     assert (window["records"], window["complete_records"], window["incomplete_rows"]) == (2, 3, 1)
-    assert window["rows"][0] == {"key": "a", "result": {"count": 1, "sum_value": 4}, "complete": {"count": 2, "sum_value": 10}}
+    assert window["rows"][0] == {"key": "a", "result": {"count": 1, "sum_value": 4},
+                                 "complete": {"count": 2, "sum_value": 10}}
     only_b = explain(STRAGGLER, "--window-end", at(60), "--key", "key", "--window-key", "b")
     assert (only_b["records"], only_b["complete_records"]) == (1, 1)
 
@@ -84,7 +85,8 @@ def test_rejected_and_filtered_records_keep_their_numbers_and_text(explain):
 
 
 def test_a_record_of_a_join_names_its_partner():
-    assert "was paired with record" in answer("explain", "rides-and-fares", "demo:rides-and-fares", "--record", 1)["message"]
+    record = answer("explain", "rides-and-fares", "demo:rides-and-fares", "--record", 1)
+    assert "was paired with record" in record["message"]
 
 
 def test_plain_text_gives_the_option_that_keeps_a_record(tmp_path):

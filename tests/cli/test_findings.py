@@ -98,7 +98,7 @@ def test_idleness_that_passes_a_paused_shard_is_blamed_for_the_loss(diagnose, tm
     finding, before, after = diagnose("false-idleness", "warning", "events", write(tmp_path, paused()), *RECORDED,
                                       "--idleness", "30s")
     # The odd seconds from 101 to 359 lie in windows that shard 0 had passed by second 400.
-    assert before.summary["late"] == 130 and "130 missed a window" in finding["message"]
+    assert before.summary["late"] == 130 and "130 of them missed a window" in finding["message"]
     assert finding["shards"] == [1] and after.summary["late"] == 0
 
 
@@ -118,7 +118,8 @@ def test_a_spare_reader_is_found_in_a_job_without_windows(diagnose):
 
 
 def test_idleness_cannot_close_the_last_window(diagnose, tmp_path):
-    finding, _, after = diagnose("all-silent", "info", "events", write(tmp_path, steady()), *RECORDED, "--idleness", "9s")
+    finding, _, after = diagnose("all-silent", "info", "events", write(tmp_path, steady()), *RECORDED,
+                                 "--idleness", "9s")
     assert "1 window " in finding["message"] and after.summary["fired_at_end"] == 0
 
 
@@ -126,6 +127,13 @@ def test_a_lagging_shard_is_skew(diagnose, tmp_path):
     events = by_arrival(event(second, second + 300 * (second % 2), second % 2) for second in range(3000))
     finding, _, _ = diagnose("shard-skew", "info", "events", write(tmp_path, events), *RECORDED)
     assert finding["shards"] == [1, 0] and "5 min" in finding["message"]
+
+
+def test_a_backlog_that_a_quiet_shard_finishes_first_is_skew(diagnose, tmp_path):
+    events = [event(second, shard=int(second % 10 == 0)) for second in range(7200)]
+    finding, _, _ = diagnose("shard-skew", "info", "events", write(tmp_path, events), *RECORDED,
+                             "--fault", "backlog:rate=100/s,for=1h")
+    assert finding["shards"] == [0, 1]
 
 
 def test_disorder_on_every_shard_is_neither_skew_nor_a_fast_clock(run, tmp_path):
@@ -173,8 +181,8 @@ def test_a_record_lost_from_only_some_windows_is_reported_though_none_is_late(di
 def test_one_fast_clock_is_blamed_for_the_good_records_that_it_makes_late(diagnose, tmp_path, order):
     events = steady(shards=1)
     events[100]["time"] = at(7200)
-    finding, before, after = diagnose("future-timestamp", "warning", "events", write(tmp_path, events), "--time", "time",
-                                      "--shards", 1, *order)
+    finding, before, after = diagnose("future-timestamp", "warning", "events", write(tmp_path, events),
+                                      "--time", "time", "--shards", 1, *order)
     assert finding["record"] == 101 and f"made {before.summary['late']} good records late" in finding["message"]
     assert before.summary["late"] == 499 and after.summary["late"] == 0
 

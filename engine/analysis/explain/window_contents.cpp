@@ -101,4 +101,18 @@ WindowContents contentsOf(const Run& run, const Window& window, const std::optio
     return contents;
 }
 
+std::optional<Window> heldWindowEndingAt(const Run& run, EventTime end, const std::optional<std::string>& key,
+                                         Cursor cursor, std::optional<EventTime> start) {
+    const WindowOperator& windows = *run.mainWindows();
+    const WindowRows rows = windows.rowsAt(cursor, end, end);
+    for (const WindowRows::Span& span : rows.spans) {
+        for (std::uint32_t row = span.begin; row < span.end && (!start || span.window.start == *start); ++row) {
+            if (!key || displayKey((*windows.task().keys.dictionary)[rows.keys[row]]) == *key) {
+                return span.window;
+            }
+        }
+    }
+    return {};
+}
+
 } // namespace tidemark

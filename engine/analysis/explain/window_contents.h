@@ -36,4 +36,9 @@ struct WindowContents {
 [[nodiscard]] WindowContents contentsOf(const Run& run, const Window& window, const std::optional<std::string>& key,
                                         Cursor cursor);
 
+/// The first of the main windows with this end that hold a record at a cursor, of one key or of any.
+[[nodiscard]] std::optional<Window> heldWindowEndingAt(const Run& run, EventTime end,
+                                                       const std::optional<std::string>& key, Cursor cursor,
+                                                       std::optional<EventTime> start = {});
+
 } // namespace tidemark

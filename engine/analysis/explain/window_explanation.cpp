@@ -2,6 +2,7 @@
 
 #include "engine/analysis/shared/phrases.h"
 #include "engine/analysis/shared/shard_gaps.h"
+#include "engine/base/search.h"
 #include "engine/base/text.h"
 
 #include <fmt/format.h>
@@ -68,8 +69,9 @@ private:
                                       describeDuration(std::chrono::abs(delay)), delay < 0ms ? "before" : "after");
         tellPassing();
         if (*facts_.firedAt != facts_.passing.moment) {
-            add("It was empty then. {} came within the allowed lateness and fired it at once.",
-                capitalised(say_.record(*facts_.contents.openedBy)));
+            add("It came into being only after that, with {}, which was within the allowed lateness and fired it at "
+                "once.",
+                say_.record(facts_.firedAt->arrived - 1));
         }
     }
 
@@ -124,10 +126,11 @@ private:
             add("In processing time it fires when the clock reaches its end.");
             return;
         }
-        add("The watermark {} at {}. To release the window, every active shard must deliver a record of {} or later: "
+        const bool hasMoved = !sources_.watermark().isMin();
+        add("The watermark {} {}. To release the window, every active shard must deliver a record of {} or later: "
             "{}.",
-            facts_.firedAtEnd ? "stopped" : "is", say_.watermark(sources_.watermark()), say_.time(facts_.releaseTime),
-            whyThatTime());
+            facts_.firedAtEnd ? (hasMoved ? "stopped at" : "never left") : "is at",
+            say_.watermark(sources_.watermark()), say_.time(facts_.releaseTime), whyThatTime());
         std::vector<ShardId> empty;
         std::vector<ShardId> behind;
         std::vector<ShardId> unsent;
@@ -210,6 +213,21 @@ private:
     Story story_;
 };
 
+/// For a window that has fired at the cursor. A record that opens it, or makes a session grow into it, may come after
+/// the watermark.
+Cursor firstFiring(const Run& run, const WindowExplanation& facts, Cursor cursor) {
+    const Cursor due = std::max(facts.passing.moment, run.arrivals->momentOf(*facts.contents.openedBy));
+    const auto existsAt = [&](Cursor moment) {
+        return heldWindowEndingAt(run, facts.window.end, facts.key, moment, facts.window.start).has_value();
+    };
+    if (run.mainWindows()->grid() != nullptr || existsAt(due)) {
+        return due;
+    }
+    const Arrivals& arrivals = *run.arrivals;
+    return arrivals.momentOf(firstWhere(due.arrived, cursor.arrived - 1,
+                                        [&](Position position) { return existsAt(arrivals.momentOf(position)); }));
+}
+
 } // namespace
 
 WindowExplanation explainWindow(const Run& run, const Window& window, const std::optional<std::string>& key,
@@ -226,7 +244,7 @@ WindowExplanation explainWindow(const Run& run, const Window& window, const std:
     if (isDue && facts.contents.openedBy) {
         facts.fired = true;
         facts.firedAtEnd = isDrained;
-        facts.firedAt = std::max(facts.passing.moment, run.arrivals->momentOf(*facts.contents.openedBy));
+        facts.firedAt = firstFiring(run, facts, cursor);
     }
     const SourceState sources = log.stateAt(cursor);
     if ((!isDue || isDrained) && !log.followsClock()) {

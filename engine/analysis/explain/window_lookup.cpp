@@ -44,13 +44,8 @@ Window windowEndingAt(const Run& run, EventTime end, const std::optional<std::st
         }
         return window;
     }
-    const WindowRows rows = windows.rowsAt(run.watermarks->end(), end, end);
-    for (const WindowRows::Span& span : rows.spans) {
-        for (std::uint32_t row = span.begin; row < span.end; ++row) {
-            if (!key || displayKey((*windows.task().keys.dictionary)[rows.keys[row]]) == *key) {
-                return span.window;
-            }
-        }
+    if (const std::optional<Window> session = heldWindowEndingAt(run, end, key, run.watermarks->end())) {
+        return *session;
     }
     refuseWindowEnd(run, end, key);
 }

@@ -80,7 +80,7 @@ std::optional<Finding> findFalseIdleness(RunSurvey& survey) {
                     .shards = overtaken.shards,
                     .arrival = position};
     std::string outcome =
-        overtaken.lost == 0 ? "None was lost this time" : formatCount(overtaken.lost) + " missed a window";
+        overtaken.lost == 0 ? "None was lost this time" : formatCount(overtaken.lost) + " of them missed a window";
     if (missedPairs > 0) {
         outcome = countOf(missedPairs, "ride") + " timed out before a partner came";
     }

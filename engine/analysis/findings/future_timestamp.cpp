@@ -161,11 +161,12 @@ std::optional<Finding> findFutureTimestamp(RunSurvey& survey) {
     }
     FutureGauge gauge(arrivals, std::max<Duration>(survey.run.scenario.outOfOrderness(), 1s));
     const FutureRecords future = futureRecordsOf(survey, gauge);
-    const bool isHarmful = future.victims > 0 || future.lead > 24h;
-    if (future.positions.empty() || !(isHarmful || gauge.usesClock())) {
+    const bool isHarmful = future.victims > 0 || future.lead > (gauge.usesClock() ? 24h : 365 * 24h);
+    const std::size_t count = future.positions.size();
+    // Without a clock to go by, many records that are ahead of their neighbours only show that the file is unsorted.
+    if (count == 0 || !(gauge.usesClock() || (isHarmful && count <= 1 + arrivals.size() / 25))) {
         return {};
     }
-    const std::size_t count = future.positions.size();
     Finding finding{.severity = warningIf(isHarmful),
                     .moment = arrivals.momentOf(future.victims > 0 ? future.firstVictim : future.furthest),
                     .shards = {arrivals.shard(future.furthest)},

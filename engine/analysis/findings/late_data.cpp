@@ -16,7 +16,7 @@ std::optional<Finding> findLateData(RunSurvey& survey) {
         fmt::format("{} ({}) came after the watermark had closed {}, and {} dropped.", countOf(late.size(), "record"),
                     formatShare(shareOf(late.size(), late.size() + run.accounts.counted)),
                     agreeing(late.size(), "its window", "their windows"), agreeing(late.size(), "was", "were")));
-    describeLosses(survey, late, &Deadline::last, finding);
+    describeLosses(survey, late, finding);
     return finding;
 }
 

@@ -8,9 +8,8 @@
 
 namespace tidemark {
 
-/// Adds evidence on records that missed a deadline, the moment of the first, and the out-of-orderness that keeps them.
-void describeLosses(const RunSurvey& survey, const std::vector<Position>& lost, EventTime Deadline::* deadline,
-                    Finding& finding);
+/// Adds evidence on records that missed a window, the moment of the first, and the settings that lose no record.
+void describeLosses(const RunSurvey& survey, const std::vector<Position>& lost, Finding& finding);
 
 /// Tells, for positions that never fall, whether an arrival was lost from any window.
 class LossSweep {

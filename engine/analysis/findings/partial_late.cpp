@@ -17,7 +17,7 @@ std::optional<Finding> findPartialLate(RunSurvey& survey) {
                     "numLateRecordsDropped and its late output miss this, because a later window took {}.",
                     countOf(lost.size(), "record"), agreeing(lost.size(), "is", "are"),
                     agreeing(lost.size(), "its", "their"), agreeing(lost.size(), "it", "them")));
-    describeLosses(survey, lost, &Deadline::first, finding);
+    describeLosses(survey, lost, finding);
     return finding;
 }
 

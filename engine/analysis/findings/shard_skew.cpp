@@ -3,6 +3,8 @@
 #include "engine/analysis/findings/detectors.h"
 #include "engine/analysis/shared/round_durations.h"
 
+#include <array>
+
 namespace tidemark {
 namespace {
 
@@ -16,7 +18,7 @@ struct SkewProbe {
 
 /// Compares how old the shards' records are when they arrive. It sets the slowest shard's freshest record against the
 /// fastest's median one, so that disorder within a shard does not pass for skew.
-SkewProbe probeSkew(const Arrivals& arrivals, Position begin, Position end) {
+SkewProbe probeAges(const Arrivals& arrivals, Position begin, Position end) {
     std::vector<std::pair<ShardId, std::int64_t>> ages;
     for (Position position = begin; position < end; ++position) {
         ages.emplace_back(arrivals.shard(position), arrivals.arrivalMs[position] - arrivals.eventMs[position]);
@@ -41,13 +43,48 @@ SkewProbe probeSkew(const Arrivals& arrivals, Position begin, Position end) {
     return probe;
 }
 
+/// A shard's last three event times. The least of them says how far it has come, whatever one odd record says.
+using RecentTimes = std::array<EventTime, 3>;
+
+/// Compares how far the shards had come before the stretch with the newest records in it. This sees a shard that has
+/// caught up with a backlog, and now delivers too seldom to be probed by age.
+SkewProbe probeFronts(const Arrivals& arrivals, Position begin, Position end, const std::vector<RecentTimes>& recent) {
+    std::vector<std::pair<unsigned, EventTime>> delivered(recent.size(), {0, EventTime::min()});
+    for (Position position = begin; position < end; ++position) {
+        auto& [records, newest] = delivered[arrivals.shard(position)];
+        ++records;
+        newest = std::max(newest, arrivals.eventTime(position));
+    }
+    const auto fastest = std::ranges::max_element(recent, {}, std::ranges::min);
+    SkewProbe probe{.end = end, .fastest = static_cast<ShardId>(fastest - recent.begin())};
+    const EventTime front = std::ranges::min(*fastest);
+    for (std::size_t shard = 0; shard < delivered.size(); ++shard) {
+        const auto [records, newest] = delivered[shard];
+        if (records >= 6 && shard != probe.fastest && newest + probe.skew < front) {
+            probe.skew = front - newest;
+            probe.slowest = static_cast<ShardId>(shard);
+        }
+    }
+    return probe;
+}
+
 std::vector<SkewProbe> skewProbes(const Arrivals& arrivals) {
-    const auto length = std::min(arrivals.size(), static_cast<Position>(16 * arrivals.shards.size()));
+    const auto shards = static_cast<Position>(arrivals.shards.size());
+    const Position length = std::min(arrivals.size(), std::clamp(arrivals.size() / 10, 8 * shards, 16 * shards));
     const Position count = std::clamp(std::min(arrivals.size(), 100'000U) / length, 1U, 100U);
+    std::vector<RecentTimes> recent(shards, {EventTime::min(), EventTime::min(), EventTime::min()});
     std::vector<SkewProbe> probes;
+    Position position = 0;
     for (Position index = 1; index <= count; ++index) {
         const Position end = arrivals.size() / count * index;
-        probes.push_back(probeSkew(arrivals, end - length, end));
+        // Looking back further would cost a whole pass, and a shard that is left out only seems slower than it is.
+        position = std::max(position, end - std::min(end, length + 8192));
+        for (; position < end - length; ++position) {
+            RecentTimes& times = recent[arrivals.shard(position)];
+            times = {times[1], times[2], arrivals.eventTime(position)};
+        }
+        probes.push_back(std::ranges::max(probeAges(arrivals, position, end),
+                                          probeFronts(arrivals, position, end, recent), {}, &SkewProbe::skew));
     }
     return probes;
 }
@@ -61,7 +98,8 @@ std::optional<Finding> findShardSkew(RunSurvey& survey) {
         return {};
     }
     const Duration notable = std::clamp<Duration>(survey.resultPeriod() / 2, 1s, 1min);
-    const Duration least = notable + 2 * scenario.watermarks.maxDrift.value_or(0ms);
+    // Alignment acts only at ticks, so a fast shard overshoots the drift by far.
+    const Duration least = notable + 20 * std::min<Duration>(scenario.watermarks.maxDrift.value_or(0ms), 365 * 24h);
     const std::vector<SkewProbe> probes = skewProbes(survey.arrivals);
     // Skew must last: it counts where the same shard trails in the probe before.
     std::vector<SkewProbe> skewed;
@@ -72,7 +110,7 @@ std::optional<Finding> findShardSkew(RunSurvey& survey) {
             skewed.push_back(probes[index]);
         }
     }
-    if (skewed.empty() || skewed.size() * 25 < probes.size()) {
+    if (skewed.size() < (probes.size() < 10 ? 1U : 2U)) {
         return {};
     }
     const SkewProbe worst = std::ranges::max(skewed, {}, &SkewProbe::skew);

@@ -100,10 +100,13 @@ Finding describeSilence(RunSurvey& survey, const std::vector<ShardSilence>& sile
     }
     const std::string names = capitalised(survey.say.shards(finding.shards));
     if (lasts) {
-        finding.severity = warningIf(survey.shardsAreKeyedOrRecorded() && survey.mostRowsWereHeld());
+        const bool isStalledAnyway =
+            survey.earlier("empty-shard") != nullptr || survey.earlier("spare-reader") != nullptr;
+        finding.severity =
+            warningIf(!isStalledAnyway && survey.shardsAreKeyedOrRecorded() && survey.mostRowsWereHeld());
         finding.message = fmt::format(
-            "{} fell silent, {}at {}, and held the watermark back for the last {} of the input.", names,
-            silences.size() > 1 ? "the first " : "", survey.say.time(since(widest)), describeDuration(length));
+            "{} fell silent{} at {}, and held the watermark back for the last {} of the input.", names,
+            silences.size() > 1 ? ", the first" : "", survey.say.time(since(widest)), describeDuration(length));
         survey.addStallEvidence(finding);
     } else {
         finding.message = fmt::format("{} was silent for {} from {}, and held the watermark back meanwhile.", names,

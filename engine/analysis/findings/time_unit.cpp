@@ -43,7 +43,7 @@ std::optional<Finding> findTimeUnit(RunSurvey& survey) {
     }
     Finding finding{.severity = Finding::Severity::Warning, .moment = arrivals.momentOf(middle), .arrival = middle};
     finding.message = fmt::format(
-        "The times in {} were read as {} but look like {}. {}", dataset.timeField, used->name, meant->name,
+        "The numbers in \"{}\" were read as {} but look like {}. {}", dataset.timeField, used->name, meant->name,
         meant->ms > used->ms ? "Event time crawls, so windows take far too long to fire."
                              : "Event time races, so windows hold too little and slight disorder makes records late.");
     finding.evidence.push_back(fmt::format("{} is dated {}; in {} it is {}.", capitalised(survey.say.record(middle)),

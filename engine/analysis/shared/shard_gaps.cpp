@@ -22,9 +22,9 @@ Duration usualGap(const GapHistogram& histogram, std::uint64_t gaps) {
 } // namespace
 
 Duration ShardGaps::idlenessFor(Duration silence) const {
-    const Duration comfortable = roundedUp(std::max<Duration>(usual, std::min<Duration>(1min, silence / 20)));
+    const Duration comfortable = roundedUp(std::clamp<Duration>(usual, std::min<Duration>(1min, silence / 20), 10min));
     const Duration prompt = std::min(comfortable, roundedDown(silence / 4));
-    return std::max(prompt, roundedUp(longestRisky.length + 1ms));
+    return std::max(prompt, roundedUp(longestRisky.length + longestRisky.length / 5 + 1ms));
 }
 
 ShardGaps shardGapsOf(const Run& run, Duration outOfOrderness) {

@@ -1,0 +1,195 @@
+// Whatever explain, tune and the findings promise is checked by simulating with it.
+
+#include "engine/analysis/explain/record_explanation.h"
+#include "engine/analysis/explain/window_explanation.h"
+#include "engine/analysis/finding.h"
+#include "engine/analysis/shared/phrases.h"
+#include "engine/analysis/state_size.h"
+#include "engine/analysis/tune/tuning.h"
+#include "engine/base/random.h"
+#include "tests/engine/support/small_run.h"
+
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+
+#include <algorithm>
+#include <map>
+
+namespace tidemark {
+namespace {
+
+/// Besides the usual settings, those that might break the rule that out-of-orderness only shifts the watermark.
+std::shared_ptr<const Run> awkwardRun(std::uint64_t seed) {
+    const std::vector<std::vector<SettingChange>> twists{{},
+                                                         {},
+                                                         {{"drain", "off"}},
+                                                         {{"watermarks-at", "reader"}},
+                                                         {{"max-drift", "6ms"}},
+                                                         {{"fault", "split:shard=0,at=60ms"}},
+                                                         {{"fault", "late-shard:shard=1,at=50ms"}},
+                                                         {{"fault", "duplicates:by=9ms,share=10%"}}};
+    std::vector<SettingChange> settings = randomSettings(seed);
+    std::ranges::copy(twists[Draws(seed, "twist").below(0, 8)], std::back_inserter(settings));
+    return runOf(randomEvents(seed, 70), settings);
+}
+
+std::shared_ptr<const Run> rerunWith(const Run& run, const std::vector<SettingChange>& changes) {
+    Progress progress;
+    return simulate(run.dataset, withChanges(run.scenario, changes), progress);
+}
+
+std::shared_ptr<const Run> rerunWith(const Run& run, const char* setting, Duration value) {
+    return rerunWith(run, {{setting, formatDuration(value)}});
+}
+
+Loss simulatedLoss(const Run& run) {
+    return {run.accounts.late, run.accounts.counted, run.mainWindows()->fates().partlyLate.size()};
+}
+
+bool isAmong(const std::vector<Position>& positions, Position position) {
+    return std::ranges::binary_search(positions, position);
+}
+
+void checkLeastSetting(const Run& run, Position position, const char* setting, Duration least) {
+    const bool wasLate = isAmong(run.mainWindows()->fates().late, position);
+    const auto isLostWith = [&](Duration value) {
+        const auto trial = rerunWith(run, setting, value);
+        const Fates& fates = trial->mainWindows()->fates();
+        return isAmong(fates.late, position) || (!wasLate && isAmong(fates.partlyLate, position));
+    };
+    RC_ASSERT(!isLostWith(least));
+    RC_ASSERT(isLostWith(least - 1ms));
+}
+
+TEST(Explain, theLeastSettingsKeepARecordAndAMillisecondLessDoesNot) {
+    std::size_t checked = 0;
+    EXPECT_TRUE(rc::check([&](std::uint64_t seed) {
+        const auto run = awkwardRun(seed);
+        const Fates& fates = run->mainWindows()->fates();
+        for (const std::vector<Position>* lost : {&fates.late, &fates.partlyLate}) {
+            for (std::size_t index = 0; index < lost->size(); index += 1 + lost->size() / 3) {
+                const Position position = (*lost)[index];
+                const RecordExplanation explanation = explainArrival(*run, position);
+                RC_ASSERT(explanation.closing.moment < run->arrivals->momentOf(position));
+                if (explanation.leastOutOfOrderness) {
+                    RC_ASSERT(explanation.closing.record.value() < position);
+                    checkLeastSetting(*run, position, "out-of-orderness", *explanation.leastOutOfOrderness);
+                    checkLeastSetting(*run, position, "allowed-lateness", explanation.leastAllowedLateness.value());
+                    ++checked;
+                }
+            }
+        }
+    }));
+    EXPECT_GT(checked, 100U);
+}
+
+TEST(Explain, aSessionThatWouldHaveMergedNeedsLessThanItsOwnLength) {
+    // Alone, the last record's session [0, 10) needs 21 ms. It touches [9, 19), which needs only 12.
+    const auto run = runOf({{9, "a", 1, 0, 1}, {30, "b", 1, 0, 2}, {0, "a", 1, 0, 3}},
+                           {{"window", "session:10ms"}, {"watermark-interval", "0"}});
+    EXPECT_EQ(explainRecord(*run, 3).leastOutOfOrderness, 12ms);
+}
+
+TEST(Explain, theFatesOfAllRecordsAddUpToTheAccounts) {
+    EXPECT_TRUE(rc::check([](std::uint64_t seed) {
+        const auto run = awkwardRun(seed);
+        std::map<RecordExplanation::Fate, std::uint64_t> counts;
+        for (Position position = 0; position < run->arrivals->size(); ++position) {
+            const RecordExplanation explanation = explainArrival(*run, position);
+            ++counts[explanation.fate];
+            if (explanation.fate == RecordExplanation::Fate::Counted) {
+                RC_ASSERT(explanation.window.value().contains(run->arrivals->eventTime(position)));
+            }
+        }
+        using enum RecordExplanation::Fate;
+        RC_ASSERT(counts[Late] == run->accounts.late);
+        RC_ASSERT(counts[Filtered] == run->accounts.filtered);
+        RC_ASSERT(counts[Counted] + counts[PartlyLate] == run->accounts.counted);
+    }));
+}
+
+TEST(Explain, aWindowHasFiredFromTheMomentThatItNamesAndNotBefore) {
+    EXPECT_TRUE(rc::check([](std::uint64_t seed) {
+        const auto run = awkwardRun(seed);
+        for (const WindowTotal& total : run->mainWindows()->windows()) {
+            const WindowExplanation last = explainWindow(*run, total.window, {}, run->watermarks->end());
+            RC_ASSERT(last.contents.records >= total.records);
+            RC_ASSERT(last.contents.records <= last.contents.completeRecords);
+            RC_ASSERT(last.firedAtEnd == run->mainWindows()->firesAtEnd(total.window));
+            if (const auto moment = last.firedAt) {
+                const Cursor before{moment->time, moment->arrived - (moment->ticked ? 0 : 1), false};
+                RC_ASSERT(explainWindow(*run, total.window, {}, *moment).fired);
+                RC_ASSERT(!explainWindow(*run, total.window, {}, before).fired);
+            }
+        }
+    }));
+}
+
+TEST(Tune, everyPointOfTheCurveIsWhatASimulationGives) {
+    EXPECT_TRUE(rc::check([](std::uint64_t seed) {
+        const auto run = awkwardRun(seed);
+        Progress progress;
+        for (const Tuning::Point& point : tune(*run, 0.05, progress).curve) {
+            const auto real = rerunWith(*run, "out-of-orderness", point.outOfOrderness);
+            RC_ASSERT(point.loss == simulatedLoss(*real));
+            RC_ASSERT(point.peakState == stateSizeOf(*real, progress).peak);
+            RC_ASSERT(point.delay.median == resultDelayOf(*real->watermarks, real->mainWindows()->windows()).median);
+        }
+    }));
+}
+
+TEST(Tune, theLeastValueMeetsTheTargetAndAMillisecondLessMissesIt) {
+    EXPECT_TRUE(rc::check([](std::uint64_t seed) {
+        const auto run = awkwardRun(seed);
+        const double target = 0.02 * Draws(seed, "target").below(0, 5);
+        const auto meets = [&](Duration value) {
+            return simulatedLoss(*rerunWith(*run, "out-of-orderness", value)).share() <= target;
+        };
+        Progress progress;
+        const std::optional<Duration> least = tune(*run, target, progress).least;
+        RC_ASSERT(meets(least.value_or(24h)) == least.has_value());
+        if (least > 0ms) {
+            RC_ASSERT(!meets(*least - 1ms));
+        }
+    }));
+}
+
+TEST(Tune, thresholdsAreCountedExactlyAtEverySize) {
+    EXPECT_TRUE(rc::check([](const std::vector<std::uint32_t>& numbers) {
+        Thresholds thresholds;
+        for (const std::int64_t number : numbers) {
+            thresholds.add(Duration(number + 1));
+        }
+        for (const std::uint32_t limit : numbers) {
+            const std::uint64_t expected = std::ranges::count_if(numbers, [&](auto each) { return each >= limit; });
+            RC_ASSERT(thresholds.countAbove(Duration(limit)) == expected);
+        }
+    }));
+}
+
+TEST(Findings, everyLossIsAWarningWhoseFixKeepsTheRecords) {
+    EXPECT_TRUE(rc::check([](std::uint64_t seed) {
+        const auto run = awkwardRun(seed);
+        Progress progress;
+        const std::vector<Finding> findings = findingsOf(*run, progress);
+        for (const auto& [code, count] : {std::pair{"late-data", &Loss::late}, {"partial-late", &Loss::partlyLate}}) {
+            const auto finding = std::ranges::find(findings, code, &Finding::code);
+            RC_ASSERT((finding != findings.end()) == (simulatedLoss(*run).*count > 0));
+            if (finding != findings.end()) {
+                RC_ASSERT(finding->severity == Finding::Severity::Warning);
+                const std::uint64_t stillLost = simulatedLoss(*rerunWith(*run, finding->changes)).*count;
+                RC_ASSERT(stillLost == 0U);
+            }
+        }
+    }));
+}
+
+TEST(Phrases, aShareIsNeverRoundedToNothingOrToEverything) {
+    EXPECT_EQ(formatShare(0), "0%");
+    EXPECT_EQ(formatShare(1.0 / 5'400'000), "0.0000185%");
+    EXPECT_EQ(formatShare(0.1), "10%");
+    EXPECT_EQ(formatShare(0.99999), "99.9%");
+}
+
+} // namespace
+} // namespace tidemark
