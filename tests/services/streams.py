@@ -1,0 +1,91 @@
+"""What the tests of Kafka and Kinesis share."""
+import collections
+import json
+import signal
+import subprocess
+import time
+
+from conftest import TIDEMARK
+
+T0 = 1_700_000_040_000  # The start of a minute.
+JOB = ("--time", "time", "--key", "user")
+
+
+def events(first, count, step=1000):
+    return [{"time": T0 + n * step, "user": f"u{n % 7}", "n": n} for n in range(first, first + count)]
+
+
+def write_events(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def minute_counts(records):
+    return dict(collections.Counter((record["time"] // 60_000 * 60_000, record["user"]) for record in records))
+
+
+def window_counts(rows):
+    return {(int(row["start_time"]), row["key"]): int(row["count"]) for row in rows}
+
+
+def capture_lines(path):
+    """Without a line that is still being written."""
+    return [json.loads(line) for line in path.read_bytes().split(b"\n")[:-1]] if path.exists() else []
+
+
+def captured(path):
+    return [line for line in capture_lines(path) if "offset" in line]
+
+
+def captured_numbers(path):
+    return sorted(json.loads(line["payload"])["n"] for line in captured(path))
+
+
+def clock_marks(path):
+    return [line["clock"] for line in capture_lines(path) if "clock" in line]
+
+
+def assert_past_never_changes(path):
+    """Nothing after a clock mark arrives at or before it."""
+    clock, newest = 0, collections.defaultdict(int)
+    for line in capture_lines(path)[1:]:
+        if "clock" in line:
+            assert line["clock"] > clock
+            clock = line["clock"]
+        elif "offset" in line:
+            newest[line["shard"]] = max(newest[line["shard"]], line["ts"])
+            assert newest[line["shard"]] > clock
+        elif clock:
+            assert line["at"] > clock
+
+
+class Running:
+    """A tidemark in the background, which is killed if the test leaves it running."""
+
+    def __init__(self, *arguments, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        self.process = subprocess.Popen([TIDEMARK, *map(str, arguments)], text=True, **options)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        if self.process.returncode is None:
+            self.process.kill()
+            self.process.communicate()
+
+    def wait_until(self, holds):
+        deadline = time.monotonic() + 120
+        while not holds():
+            assert self.process.poll() is None, self.process.communicate()
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+
+    def wait_for_message(self, text):
+        assert any(text in line for line in self.process.stderr)
+
+    def interrupt(self, status=0):
+        self.process.send_signal(signal.SIGINT)
+        stdout, stderr = self.process.communicate(timeout=120)
+        assert self.process.returncode == status, stderr
+        return stdout + stderr

@@ -1,0 +1,126 @@
+"""Kafka's TLS and SASL settings, against a scripted broker that only logs people in: the mock cluster has neither."""
+import os
+import pty
+import socketserver
+import ssl
+import struct
+import subprocess
+import threading
+
+import pytest
+
+from conftest import tidemark
+from services.conftest import free_port
+from services.streams import Running
+
+PASSWORD = 's3"cret pass'
+METADATA, SASL_HANDSHAKE, API_VERSIONS, SASL_AUTHENTICATE = 3, 17, 18, 36
+
+
+def kafka_text(text):
+    return struct.pack(">h", len(text)) + text
+
+
+class Session(socketserver.BaseRequestHandler):
+    def handle(self):
+        try:
+            with self.server.tls.wrap_socket(self.request, server_side=True) as secure, secure.makefile("rb") as wire:
+                while size := wire.read(4):
+                    request = wire.read(int.from_bytes(size, "big"))
+                    key, version, number, name_size = struct.unpack(">hhih", request[:10])
+                    reply = self.answer(key, version, request[10 + name_size:])
+                    secure.sendall(struct.pack(">ii", len(reply) + 4, number) + reply)
+        except OSError:
+            pass  # The client has hung up, as it should on a certificate that it does not trust.
+
+    def answer(self, key, version, body):
+        if key == API_VERSIONS:
+            newest = {METADATA: 0, SASL_HANDSHAKE: 1, API_VERSIONS: 0, SASL_AUTHENTICATE: 0}
+            return struct.pack(">hi", 35 if version else 0, len(newest)) + b"".join(
+                struct.pack(">hhh", api, 0, last) for api, last in newest.items())
+        if key == SASL_HANDSHAKE:
+            return struct.pack(">hi", 0, 1) + kafka_text(b"PLAIN")
+        if key == SASL_AUTHENTICATE:
+            self.server.logins.append(tuple(body[5:].decode().split("\0")))
+            is_right = self.server.logins[-1] == ("ann", PASSWORD)
+            return struct.pack(">h", 0 if is_right else 58) + kafka_text(b"" if is_right else b"Wrong login") + bytes(4)
+        return struct.pack(">iih", 0, 1, 0) + kafka_text(b"members-only") + bytes(4)
+
+
+@pytest.fixture
+def broker(tmp_path):
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Session) as server:
+        server.certificate, key = tmp_path / "broker.pem", tmp_path / "broker.key"
+        subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1",
+                        "-nodes", "-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost", "-keyout", key,
+                        "-out", server.certificate], check=True, capture_output=True)
+        server.tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        server.tls.load_cert_chain(server.certificate, key)
+        server.logins, server.daemon_threads = [], True
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def command(broker, tmp_path):
+    def arguments(*settings, host="localhost"):
+        file = tmp_path / "client.properties"
+        file.write_text("\r\n".join(["security.protocol=SASL_SSL", "sasl.mechanism=PLAIN", "broker.address.family=v4",
+                                     *settings]))
+        return ("run", "events", f"kafka://{host}:{broker.server_address[1]}/trips", "--out", tmp_path / "out",
+                "--kafka-config", file)
+    return arguments
+
+
+def test_a_java_clients_file_logs_in_over_tls(broker, command):
+    done = tidemark(*command("# As Kafka's own tools take it", "key.deserializer=StringDeserializer",
+                             "sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required \\",
+                             f"    username=\"ann\" password='{PASSWORD}';", "ssl.truststore.type=PEM",
+                             f"ssl.truststore.location={broker.certificate}"), status=1)
+    assert "It has members-only" in done.stderr and "key.deserializer" in done.stderr
+
+
+def test_a_wrong_password_from_the_environment_is_reported_but_not_shown(broker, command, monkeypatch):
+    monkeypatch.setenv("TIDEMARK_KAFKA_PASSWORD", "mistyped")
+    done = tidemark(*command("sasl.username=ann"), "--kafka-option", f"ssl.ca.location={broker.certificate}", status=1)
+    assert set(broker.logins) == {("ann", "mistyped")}
+    assert "Wrong login" in done.stderr and "mistyped" not in done.stderr
+
+
+def test_the_password_is_asked_for_on_a_terminal_only(broker, command):
+    arguments = command("sasl.username=ann", f"ssl.ca.location={broker.certificate}")
+    assert "TIDEMARK_KAFKA_PASSWORD" in tidemark(*arguments, status=1).stderr
+    keyboard, terminal = pty.openpty()
+    with Running(*arguments, stdin=terminal, stderr=terminal, start_new_session=True) as running:
+        os.close(terminal)
+        shown = b""
+        while b"Password for ann@" not in shown:
+            shown += os.read(keyboard, 1000)
+        os.write(keyboard, PASSWORD.encode() + b"\n")
+        running.process.wait(120)
+    os.close(keyboard)
+    assert broker.logins == [("ann", PASSWORD)]
+
+
+@pytest.mark.parametrize("fault", ["unknown authority", "another host's name"])
+def test_no_password_goes_to_a_broker_whose_certificate_does_not_hold(broker, command, monkeypatch, fault):
+    monkeypatch.setenv("TIDEMARK_KAFKA_PASSWORD", PASSWORD)
+    arguments = command("sasl.username=ann") if fault == "unknown authority" else command(
+        "sasl.username=ann", f"ssl.ca.location={broker.certificate}", host="127.0.0.1")
+    assert "certificate verify failed" in tidemark(*arguments, status=1).stderr
+    assert broker.logins == []
+
+
+def test_secrets_are_refused_where_others_could_see_them(broker, command, tmp_path):
+    in_option = tidemark(*command(), "--kafka-option", "sasl.password=hunter2", status=2)
+    in_url = tidemark("run", "events", f"kafka://ann:hunter2@localhost:{broker.server_address[1]}/trips", "--out",
+                      tmp_path / "out", status=2)
+    for done in (in_option, in_url):
+        assert "TIDEMARK_KAFKA_PASSWORD" in done.stderr and "hunter2" not in done.stderr
+
+
+def test_a_broker_that_is_not_there_is_named(tmp_path):
+    address = f"127.0.0.1:{free_port()}"
+    done = tidemark("run", "events", f"kafka://{address}/trips", "--out", tmp_path / "out", status=1)
+    assert address in done.stderr and "refused" in done.stderr
