@@ -1,11 +1,8 @@
 #include "app/commands/stream_arguments.h"
 #include "engine/base/error.h"
 #include "engine/connectors/streams/stream_replay.h"
-#include "engine/jobs/loading/survey.h"
 #include "engine/settings/job_presets.h"
 #include "engine/settings/spelling.h"
-
-#include <algorithm>
 
 namespace tidemark {
 namespace {
@@ -58,10 +55,9 @@ private:
         if (!statistics_.empty()) {
             plan.statisticsInterval = parseDurationAtLeast(statistics_, 0ms);
         }
-        if (std::ranges::any_of(inputs_, isStreamInput)) {
-            throw UsageError("A replay sends files. Record the stream to a capture first, and send that.");
+        if (!job_.empty()) {
+            plan.job = jobNamed(job_);
         }
-        plan.input.job = job_.empty() ? proposeJob(plan.input) : jobNamed(job_);
         return plan;
     }
 

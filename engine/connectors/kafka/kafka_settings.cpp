@@ -110,7 +110,7 @@ void addKafkaSecrets(KafkaProperties& properties, const StreamAccess& access, co
     if (valueOf("sasl.username").empty()) {
         throw UsageError("SASL needs a user. Give sasl.username.");
     }
-    Secret password = Secret::fromEnvironment("TIDEMARK_KAFKA_PASSWORD");
+    Secret password = access.kafkaPassword.empty() ? Secret::fromEnvironment("TIDEMARK_KAFKA_PASSWORD") : access.kafkaPassword;
     if (password.empty() && valueOf("sasl.password").empty()) {
         const std::string account = properties["sasl.username"] + "@" + brokers;
         password = access.prompt(account);

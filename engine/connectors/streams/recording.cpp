@@ -21,10 +21,10 @@ public:
           recorder_(*file_, until), reader_(stream_->reader(recorder_, progress)) {
         const std::string shards = countOf(stream_->shardCount(), stream_->address().shardNoun());
         file_->flush();
-        notify_(file_->isResumed()
+        description = file_->isResumed()
                     ? fmt::format("Resuming {} ({}) after the {} in {}", stream_->address().url(), shards,
                                   countOf(recorder_.records(), "record"), path.string())
-                    : fmt::format("Recording {} ({}) to {}", stream_->address().url(), shards, path.string()));
+                    : fmt::format("Recording {} ({}) to {}", stream_->address().url(), shards, path.string());
         status_ = {recorder_.records(), recorder_.clock()};
         thread_ = std::jthread([this] { work(); });
     }
@@ -41,6 +41,7 @@ public:
 
     const std::string input;
     const std::filesystem::path path;
+    std::string description;
 
 private:
     void work() {
@@ -53,6 +54,7 @@ private:
                                   path.string());
         }
         reader_.reset();
+        stream_.reset();
         file_.reset(); // Whoever sees the end may resume the capture at once, which takes its lock.
         const std::scoped_lock lock(mutex_);
         status_ = {recorder_.records(), recorder_.clock(), true, failure};
@@ -110,6 +112,12 @@ std::vector<std::string> streamInputsOf(const Scenario& scenario) {
     return streams;
 }
 
+void RecordingStatus::throwIfFailed() const {
+    if (!failure.empty()) {
+        throw Error("{}", failure);
+    }
+}
+
 Recording::Recording(const Scenario& scenario, const std::vector<std::string>& captures, const StreamAccess& access,
                      Progress& progress) {
     const std::vector<std::string> inputs = streamInputsOf(scenario);
@@ -156,8 +164,27 @@ RecordingStatus Recording::status() const {
     return all;
 }
 
-std::vector<std::filesystem::path> Recording::captures() const {
-    std::vector<std::filesystem::path> paths;
+RecordingStatus Recording::await(const std::function<bool(const RecordingStatus&)>& isEnough, Progress& progress) const {
+    for (std::uint64_t counted = 0;; pauseFor(20ms, progress)) {
+        RecordingStatus now = status();
+        if (now.hasEnded || isEnough(now)) {
+            return now;
+        }
+        progress.advance(now.records - counted);
+        counted = now.records;
+    }
+}
+
+std::string Recording::describe() const {
+    std::string text;
+    for (const auto& track : tracks_) {
+        text += (text.empty() ? "" : "\n") + track->description;
+    }
+    return text;
+}
+
+std::vector<std::string> Recording::captures() const {
+    std::vector<std::string> paths;
     for (const auto& track : tracks_) {
         paths.push_back(track->path);
     }
@@ -184,29 +211,29 @@ void Recording::stop() {
     }
 }
 
+RecordingStatus Recording::stopAndWait() {
+    stop();
+    while (!std::ranges::all_of(tracks_, [](const auto& track) { return track->status().hasEnded; })) {
+        std::this_thread::sleep_for(5ms);
+    }
+    return status();
+}
+
 Scenario recordStreams(const Scenario& scenario, const std::vector<std::string>& captures, const StreamAccess& access,
                        Progress& progress) {
     Recording recording(scenario, captures, access, progress);
+    access.notify(recording.describe());
     const bool isFollowed = scenario.input.until.empty();
-    RecordingStatus status;
     try {
         progress.begin(isFollowed ? "Following; Ctrl-C ends it. Records:" : "Reading the stream. Records:");
-        for (std::uint64_t shown = 0; !(status = recording.status()).hasEnded; shown = status.records) {
-            progress.advance(status.records - shown);
-            pauseFor(20ms, progress);
-        }
+        recording.await([](const RecordingStatus&) { return false; }, progress);
     } catch (const Cancelled&) {
-        for (recording.stop(); !(status = recording.status()).hasEnded;) {
-            std::this_thread::sleep_for(10ms);
-        }
         if (!isFollowed) {
             throw Error("Stopped before the end, with {} recorded. Name the capture with --capture to resume.",
-                        countOf(status.records, "record"));
+                        countOf(recording.stopAndWait().records, "record"));
         }
     }
-    if (!status.failure.empty()) {
-        throw Error("{}", status.failure);
-    }
+    recording.stopAndWait().throwIfFailed();
     return recording.onCaptures(scenario);
 }
 

@@ -4,7 +4,6 @@
 #include "engine/connectors/streams/stream_access.h"
 #include "engine/settings/scenario.h"
 
-#include <filesystem>
 #include <memory>
 
 namespace tidemark {
@@ -17,6 +16,8 @@ struct RecordingStatus {
     std::optional<ArrivalTime> clock; ///< Every stream is recorded up to and including this time.
     bool hasEnded = false;            ///< Every stream has reached --until or been stopped, or one has failed.
     std::string failure;
+
+    void throwIfFailed() const;
 };
 
 /// Records a scenario's streams to captures, each on a thread of its own. Every member is safe on any thread.
@@ -30,12 +31,17 @@ public:
     ~Recording();
 
     [[nodiscard]] RecordingStatus status() const;
-    [[nodiscard]] std::vector<std::filesystem::path> captures() const;
+    /// Waits until the status satisfies `isEnough` or the recording ends, and counts the records in `progress`.
+    RecordingStatus await(const std::function<bool(const RecordingStatus&)>& isEnough, Progress& progress) const;
+    /// Which stream goes to which file, a line each.
+    [[nodiscard]] std::string describe() const;
+    [[nodiscard]] std::vector<std::string> captures() const;
     /// The scenario with its streams replaced by their captures. It contacts nothing.
     [[nodiscard]] Scenario onCaptures(Scenario scenario) const;
 
     /// Returns at once. The status says when the captures are complete.
     void stop();
+    RecordingStatus stopAndWait();
 
 private:
     class Track;

@@ -15,6 +15,7 @@ using Notify = std::function<void(const std::string&)>;
 struct StreamAccess {
     std::string kafkaConfigFile;           ///< Client properties. Empty: the file in TIDEMARK_KAFKA_CONFIG, if any.
     std::vector<std::string> kafkaOptions; ///< NAME=VALUE, overriding the file.
+    Secret kafkaPassword;                  ///< Empty: the environment's, the file's, or the prompt's.
     std::string awsProfile;
     SecretPrompt prompt = [](const std::string&) { return Secret(); };
     Notify notify = [](const std::string&) {};

@@ -5,6 +5,7 @@
 #include "engine/connectors/streams/record_spool.h"
 #include "engine/connectors/streams/replay_pacer.h"
 #include "engine/jobs/loading/messages.h"
+#include "engine/jobs/loading/survey.h"
 
 #include <algorithm>
 #include <charconv>
@@ -206,7 +207,11 @@ std::optional<double> parseSpeedup(std::string_view text) {
     return speedup;
 }
 
-ReplayOutcome replayToStream(const ReplayPlan& plan, const StreamAccess& access, Progress& progress) {
+ReplayOutcome replayToStream(ReplayPlan plan, const StreamAccess& access, Progress& progress) {
+    if (std::ranges::any_of(plan.input.inputs, isStreamInput)) {
+        throw UsageError("A replay sends files. Record the stream to a capture first, and send that.");
+    }
+    plan.input.job = plan.job ? *plan.job : proposeJob(plan.input);
     const std::unique_ptr<Stream> stream = connectToStream(plan.target, access, progress);
     return Replayer(plan, *stream, access.notify, progress).run();
 }

@@ -7,7 +7,8 @@ namespace tidemark {
 
 /// What to send where, and how fast.
 struct ReplayPlan {
-    InputSettings input; ///< Its job gives the event time; its partition key, --from, --until and --where apply.
+    InputSettings input;      ///< Its partition key, --from, --until and --where apply.
+    std::optional<JobKind> job; ///< The one whose event time paces it. Unset: told by the fields.
     StreamAddress target;
     std::optional<double> speedup; ///< Unset: as fast as the stream takes them.
     Order order = Order::Time;
@@ -26,6 +27,6 @@ struct ReplayOutcome {
 
 /// Sends the inputs' records. Statistics, and every record that is left out, go to `access.notify`. Cancelling stops
 /// the replay and flushes what is under way. It throws only before it has begun to send.
-[[nodiscard]] ReplayOutcome replayToStream(const ReplayPlan& plan, const StreamAccess& access, Progress& progress);
+[[nodiscard]] ReplayOutcome replayToStream(ReplayPlan plan, const StreamAccess& access, Progress& progress);
 
 } // namespace tidemark

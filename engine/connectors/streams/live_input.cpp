@@ -1,0 +1,115 @@
+#include "engine/connectors/streams/live_input.h"
+
+#include "engine/base/error.h"
+#include "engine/connectors/streams/stream_bound.h"
+#include "engine/jobs/loading/survey.h"
+
+#include <utility>
+
+namespace tidemark {
+namespace {
+
+bool beginAlike(const Scenario& one, const Scenario& other) {
+    return streamInputsOf(one) == streamInputsOf(other) && StreamBound::parse(one.input.from, one.input.timeZone) ==
+                                                               StreamBound::parse(other.input.from, other.input.timeZone);
+}
+
+bool endAlike(const Scenario& one, const Scenario& other) {
+    return StreamBound::parse(one.input.until, one.input.timeZone) ==
+           StreamBound::parse(other.input.until, other.input.timeZone);
+}
+
+} // namespace
+
+StreamSetup sampleStreams(StreamSetup setup, bool tellJob, Progress& progress) {
+    Recording recording(setup.scenario, setup.captures, setup.access, progress);
+    progress.begin("Connected. Waiting for the first record");
+    recording.await([](const RecordingStatus& status) { return status.records > 0; }, progress);
+    const RecordingStatus status = recording.stopAndWait();
+    status.throwIfFailed();
+    if (status.records == 0) {
+        throw Error("The stream has no records between those bounds. Widen them, or follow it live.");
+    }
+    setup.captures = recording.captures();
+    if (tellJob) {
+        setup.scenario.input.job = proposeJob(recording.onCaptures(setup.scenario).input);
+    }
+    return setup;
+}
+
+void LiveInput::prepare(StreamSetup setup) {
+    const std::scoped_lock lock(mutex_);
+    prepared_ = std::move(setup);
+}
+
+Scenario LiveInput::resolve(Scenario scenario, Progress& progress) {
+    if (streamInputsOf(scenario).empty()) {
+        return scenario;
+    }
+    const std::shared_ptr<Recording> running = start(scenario, progress);
+    const bool isFollowed = scenario.input.until.empty();
+    progress.begin(isFollowed ? "Waiting for the stream's first records" : "Reading the stream");
+    const RecordingStatus status =
+        running->await([&](const RecordingStatus& now) { return isFollowed && now.clock; }, progress);
+    // What was followed before a failure is still worth looking at.
+    if (!isFollowed || !status.clock) {
+        status.throwIfFailed();
+    }
+    scenario = running->onCaptures(std::move(scenario));
+    scenario.input.clock = isFollowed ? status.clock : std::nullopt;
+    return scenario;
+}
+
+std::shared_ptr<Recording> LiveInput::start(const Scenario& scenario, Progress& progress) {
+    std::unique_lock lock(mutex_);
+    const bool isPrepared = prepared_ && streamInputsOf(prepared_->scenario) == streamInputsOf(scenario);
+    if (!isPrepared && recording_ && !isStopped_ && beginAlike(current_.scenario, scenario) &&
+        endAlike(current_.scenario, scenario)) {
+        return recording_;
+    }
+    const StreamSetup known = isPrepared ? *std::exchange(prepared_, std::nullopt) : current_;
+    StreamSetup setup{scenario, beginAlike(known.scenario, scenario) ? known.captures : std::vector<std::string>(),
+                      streamInputsOf(known.scenario) == streamInputsOf(scenario) ? known.access : StreamAccess()};
+    setup.access.notify = notify_;
+    current_ = setup;
+    const std::shared_ptr<Recording> previous = std::exchange(recording_, nullptr);
+    lock.unlock();
+
+    if (previous) {
+        previous->stopAndWait();
+    }
+    auto started = std::make_shared<Recording>(scenario, setup.captures, setup.access, progress);
+    lock.lock();
+    current_.captures = started->captures();
+    isStopped_ = false;
+    return recording_ = started;
+}
+
+std::optional<LiveInput::State> LiveInput::state() const {
+    const std::scoped_lock lock(mutex_);
+    if (!recording_ || isStopped_) {
+        return std::nullopt;
+    }
+    return State{recording_->status(), streamInputsOf(current_.scenario), current_.captures,
+                 current_.scenario.input.until.empty()};
+}
+
+bool LiveInput::serves(const Scenario& scenario) const {
+    const std::scoped_lock lock(mutex_);
+    return streamInputsOf(current_.scenario) == streamInputsOf(scenario);
+}
+
+Scenario LiveInput::offline(Scenario scenario) const {
+    const std::scoped_lock lock(mutex_);
+    return recording_ ? recording_->onCaptures(std::move(scenario)) : scenario;
+}
+
+void LiveInput::stop() {
+    const std::scoped_lock lock(mutex_);
+    if (recording_) {
+        recording_->stop();
+        isStopped_ = true;
+    }
+}
+
+} // namespace tidemark

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "engine/connectors/streams/recording.h"
+
+#include <mutex>
+
+namespace tidemark {
+
+/// A scenario with streams, and what the person gave to read them.
+struct StreamSetup {
+    Scenario scenario;
+    std::vector<std::string> captures; ///< As Recording takes them.
+    StreamAccess access;
+};
+
+/// Records until the first records are in, and fills in the captures and, if `tellJob`, the job that the fields are for.
+/// Whoever resumes those captures misses nothing.
+[[nodiscard]] StreamSetup sampleStreams(StreamSetup setup, bool tellJob, Progress& progress);
+
+/// Keeps one recording going beneath a scenario that is simulated again and again. Safe on any thread, and only
+/// resolve() waits.
+class LiveInput {
+public:
+    struct State {
+        RecordingStatus status;
+        std::vector<std::string> streams;
+        std::vector<std::string> captures;
+        bool isFollowed = false;
+    };
+
+    explicit LiveInput(Notify notify) : notify_(std::move(notify)) {}
+
+    /// Says how to read the setup's streams. Its secrets go to no other stream. It contacts nothing.
+    void prepare(StreamSetup setup);
+
+    /// What to simulate for `scenario` now: its captures, up to their clock if they are followed. Starts a recording if
+    /// none serves the scenario, and waits until there is something to show. Not for two threads at once.
+    [[nodiscard]] Scenario resolve(Scenario scenario, Progress& progress);
+
+    /// Nothing while there is no recording.
+    [[nodiscard]] std::optional<State> state() const;
+    /// Whether the recording is of this scenario's streams.
+    [[nodiscard]] bool serves(const Scenario& scenario) const;
+    /// The scenario on the recording's captures, with no clock.
+    [[nodiscard]] Scenario offline(Scenario scenario) const;
+    /// A later resolve() resumes the captures.
+    void stop();
+
+private:
+    [[nodiscard]] std::shared_ptr<Recording> start(const Scenario& scenario, Progress& progress);
+
+    Notify notify_;
+    mutable std::mutex mutex_;
+    std::optional<StreamSetup> prepared_;
+    StreamSetup current_;
+    std::shared_ptr<Recording> recording_;
+    bool isStopped_ = false;
+};
+
+} // namespace tidemark

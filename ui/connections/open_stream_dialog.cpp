@@ -1,0 +1,95 @@
+#include "ui/connections/open_stream_dialog.h"
+
+#include "engine/settings/job_presets.h"
+#include "engine/settings/settings.h"
+#include "ui/common/strings.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+
+namespace tidemark {
+namespace {
+
+/// The value of --from or --until: that of the item shown, or else the time typed.
+std::string boundIn(const QComboBox* choice) {
+    const int item = choice->findText(choice->currentText());
+    return (item < 0 ? choice->currentText().trimmed() : choice->itemData(item).toString()).toStdString();
+}
+
+void showBound(QComboBox* choice, const std::string& value) {
+    const int item = choice->findData(toQt(value));
+    choice->setCurrentText(item < 0 ? toQt(value) : choice->itemText(item));
+}
+
+} // namespace
+
+OpenStreamDialog::OpenStreamDialog(Scenario wanted, QWidget* parent)
+    : StreamDialog("openStreamDialog", tr("Open a stream"),
+                   tr("Reads a Kafka topic or a Kinesis stream with its real shards, and records it to a capture that "
+                      "replays offline. No consumer group is joined, and nothing in the stream is changed."),
+                   tr("&Connect"), parent),
+      wanted_(std::move(wanted)), job_(addChoice("job", tr("&Job"), {tr("Tell from the records")})),
+      time_(addText("time", tr("&Event time"), tr("The job's own field"))),
+      from_(addChoice("from", tr("&From"), {}, true)), until_(addChoice("until", tr("U&ntil"), {}, true)),
+      capture_(new QLineEdit) {
+    for (const JobPreset& preset : jobPresets()) {
+        job_->addItem(toQt(preset.title), static_cast<int>(preset.kind));
+    }
+    from_->addItem(tr("The oldest record"), QString(""));
+    from_->addItem(tr("Now: only new records"), QString("end"));
+    until_->addItem(tr("Follow it live"), QString(""));
+    until_->addItem(tr("Its current end"), QString("end"));
+    for (QComboBox* bound : {from_, until_}) {
+        bound->setToolTip(tr("Or type a time, such as 2024-05-16 06:00"));
+    }
+    capture_->setPlaceholderText(tr("A new file in your data folder; name an earlier one to resume it"));
+    addRow("capture", tr("Capture f&ile"), capture_);
+
+    if (const std::vector<std::string> streams = streamInputsOf(wanted_); !streams.empty()) {
+        QStringList urls;
+        for (const std::string& stream : streams) {
+            urls << toQt(withoutPassword(stream));
+        }
+        setAddress(urls.join(' '));
+        job_->setCurrentIndex(job_->findData(static_cast<int>(wanted_.input.job)));
+        time_->setText(toQt(wanted_.input.timeField));
+        showBound(from_, wanted_.input.from);
+        showBound(until_, wanted_.input.until);
+    }
+}
+
+Scenario OpenStreamDialog::scenario() const {
+    Scenario chosen;
+    for (const StreamAddress& address : addresses()) {
+        chosen.input.inputs.push_back(address.url());
+    }
+    chosen.input.job = job_->currentIndex() == 0 ? JobKind::Events : static_cast<JobKind>(job_->currentData().toInt());
+    if (job_->currentIndex() > 0 && chosen.input.job == wanted_.input.job &&
+        chosen.input.inputs == streamInputsOf(wanted_)) {
+        chosen = wanted_;
+        chosen.annotations.cursor.reset();
+    }
+    chosen.input.timeField = textOf(time_);
+    chosen.input.from = boundIn(from_);
+    chosen.input.until = boundIn(until_);
+    validate(chosen);
+    return chosen;
+}
+
+void OpenStreamDialog::go() {
+    const auto setup = std::make_shared<StreamSetup>(StreamSetup{.scenario = scenario(), .access = access()});
+    if (const std::string capture = textOf(capture_); !capture.empty()) {
+        setup->captures = {capture};
+    }
+    perform(
+        [setup, tellJob = job_->currentIndex() == 0](Progress& progress) {
+            *setup = sampleStreams(*setup, tellJob, progress);
+            return QString();
+        },
+        [this, setup] {
+            accept();
+            emit connected(*setup);
+        });
+}
+
+} // namespace tidemark

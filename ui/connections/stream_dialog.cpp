@@ -1,0 +1,141 @@
+#include "ui/connections/stream_dialog.h"
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/connectors/streams/stream.h"
+#include "ui/common/strings.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+#include <QSettings>
+
+#include <array>
+
+namespace tidemark {
+namespace {
+
+struct KafkaSecurity {
+    const char* label;
+    std::string_view protocol;
+    std::string_view mechanism;
+};
+
+constexpr std::array<KafkaSecurity, 5> kafkaSecurities{{
+    {QT_TRANSLATE_NOOP("tidemark::StreamDialog", "None, or as the properties say"), "", ""},
+    {QT_TRANSLATE_NOOP("tidemark::StreamDialog", "TLS"), "SSL", ""},
+    {QT_TRANSLATE_NOOP("tidemark::StreamDialog", "TLS with SASL PLAIN"), "SASL_SSL", "PLAIN"},
+    {QT_TRANSLATE_NOOP("tidemark::StreamDialog", "TLS with SASL SCRAM-SHA-256"), "SASL_SSL", "SCRAM-SHA-256"},
+    {QT_TRANSLATE_NOOP("tidemark::StreamDialog", "TLS with SASL SCRAM-SHA-512"), "SASL_SSL", "SCRAM-SHA-512"},
+}};
+
+} // namespace
+
+StreamDialog::StreamDialog(const QString& name, const QString& title, const QString& introduction,
+                           const QString& goText, QWidget* parent)
+    : ConnectionDialog(name, title, introduction, goText, parent),
+      address_(addText("address", tr("&Stream"), tr("kafka://localhost:9092/trips, kinesis://trips or an ARN"))),
+      security_(addChoice("security", tr("Securit&y"), {})), user_(addText("user", tr("&User"), {})),
+      password_(addPassword(address_)),
+      authority_(addFile("authority", tr("C&A file"), tr("The system's authorities"))),
+      properties_(addFile("properties", tr("P&roperties"), tr("Optional: a Kafka client's properties file"))),
+      profile_(addText("profile", tr("&AWS profile"), tr("The AWS variables, or the default profile"))) {
+    for (const KafkaSecurity& security : kafkaSecurities) {
+        security_->addItem(tr(security.label));
+    }
+    const QString remembered = name + "/security";
+    security_->setCurrentText(QSettings().value(remembered).toString());
+    connect(security_, &QComboBox::currentTextChanged, this, [this, remembered](const QString& text) {
+        QSettings().setValue(remembered, text);
+        showRowsThatApply();
+    });
+    connect(address_, &QLineEdit::textChanged, this, &StreamDialog::showRowsThatApply);
+    connect(properties_, &QLineEdit::textChanged, this, &StreamDialog::showRowsThatApply);
+    showRowsThatApply();
+}
+
+void StreamDialog::test() {
+    perform([addresses = addresses(), access = access()](Progress& progress) mutable {
+        QStringList lines;
+        access.notify = [&](const std::string& sentence) { lines << toQt(sentence); };
+        for (const StreamAddress& address : addresses) {
+            const auto stream = connectToStream(address, access, progress);
+            lines << tr("Connected. %1 has %2.")
+                         .arg(toQt(address.name), toQt(countOf(stream->shardCount(), address.shardNoun())));
+        }
+        return lines.join('\n');
+    });
+}
+
+void StreamDialog::setAddress(const QString& text) {
+    address_->setText(text);
+}
+
+StreamAddress StreamDialog::address() const {
+    const std::vector<StreamAddress> all = addresses();
+    if (all.size() > 1) {
+        throw UsageError("{}", tr("Give one stream.").toStdString());
+    }
+    return all.front();
+}
+
+std::vector<StreamAddress> StreamDialog::addresses() const {
+    std::vector<std::string> texts;
+    for (const QString& word : address_->text().simplified().split(' ', Qt::SkipEmptyParts)) {
+        if (texts.empty() || isStreamInput(word.toStdString())) {
+            texts.emplace_back();
+        }
+        texts.back() += word.toStdString() + ' ';
+    }
+    if (texts.empty()) {
+        throw UsageError("{}", tr("Give the stream's address, such as kafka://localhost:9092/trips.").toStdString());
+    }
+    std::vector<StreamAddress> all;
+    for (const std::string& text : texts) {
+        all.push_back(StreamAddress::parse(text));
+    }
+    return all;
+}
+
+StreamAccess StreamDialog::access() const {
+    StreamAccess access{.kafkaConfigFile = textOf(properties_),
+                        .kafkaPassword = passwordPrompt()({}),
+                        .awsProfile = textOf(profile_)};
+    const auto offer = [&](std::string_view name, std::string_view value) {
+        if (!value.empty()) {
+            access.kafkaOptions.push_back(fmt::format("{}={}", name, value));
+        }
+    };
+    const KafkaSecurity& security = kafkaSecurities.at(security_->currentIndex());
+    offer("security.protocol", security.protocol);
+    offer("sasl.mechanism", security.mechanism);
+    offer("sasl.username", security.mechanism.empty() ? "" : textOf(user_));
+    offer("ssl.ca.location", security.protocol.empty() ? "" : textOf(authority_));
+    return access;
+}
+
+QComboBox* StreamDialog::addChoice(const QString& name, const QString& label, const QStringList& labels, bool editable) {
+    auto* choice = new QComboBox;
+    choice->addItems(labels);
+    choice->setEditable(editable);
+    choice->setInsertPolicy(QComboBox::NoInsert);
+    addRow(name, label, choice);
+    return choice;
+}
+
+std::string StreamDialog::textOf(const QLineEdit* field) {
+    return field->text().trimmed().toStdString();
+}
+
+void StreamDialog::showRowsThatApply() {
+    const QString text = address_->text();
+    const bool isKafka = text.contains("kafka://", Qt::CaseInsensitive);
+    const KafkaSecurity& security = kafkaSecurities.at(security_->currentIndex());
+    showRow(security_, isKafka);
+    showRow(user_, isKafka && !security.mechanism.empty());
+    showRow(password_, isKafka && (!security.mechanism.empty() || !properties_->text().isEmpty()));
+    showRow(authority_, isKafka && !security.protocol.empty());
+    showRow(properties_, isKafka);
+    showRow(profile_, text.contains("kinesis:", Qt::CaseInsensitive));
+}
+
+} // namespace tidemark

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/connectors/streams/stream_access.h"
+#include "engine/connectors/streams/stream_address.h"
+#include "ui/connections/connection_dialog.h"
+
+class QComboBox;
+
+namespace tidemark {
+
+/// What reading a stream and sending to one share: the address, the way in, and Test.
+class StreamDialog : public ConnectionDialog {
+    Q_OBJECT
+
+protected:
+    StreamDialog(const QString& name, const QString& title, const QString& introduction, const QString& goText,
+                 QWidget* parent);
+
+    void test() override;
+
+    void setAddress(const QString& text);
+    /// The first throws UsageError. The second allows several, with spaces between.
+    [[nodiscard]] StreamAddress address() const;
+    [[nodiscard]] std::vector<StreamAddress> addresses() const;
+    [[nodiscard]] StreamAccess access() const;
+
+    /// A choice among `labels`, or if `editable` any text.
+    QComboBox* addChoice(const QString& name, const QString& label, const QStringList& labels, bool editable = false);
+    [[nodiscard]] static std::string textOf(const QLineEdit* field);
+
+private:
+    void showRowsThatApply();
+
+    QLineEdit* address_;
+    QComboBox* security_;
+    QLineEdit* user_;
+    QLineEdit* password_;
+    QLineEdit* authority_;
+    QLineEdit* properties_;
+    QLineEdit* profile_;
+};
+
+} // namespace tidemark
