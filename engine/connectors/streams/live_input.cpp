@@ -112,4 +112,21 @@ void LiveInput::stop() {
     }
 }
 
+std::vector<std::string> LiveInput::stopAndWait() {
+    std::unique_lock lock(mutex_);
+    const std::shared_ptr<Recording> stopped = recording_;
+    isStopped_ = true;
+    lock.unlock();
+    if (!stopped) {
+        return {};
+    }
+    stopped->stopAndWait();
+    return stopped->captures();
+}
+
+std::optional<Scenario> LiveInput::unreached() const {
+    const std::scoped_lock lock(mutex_);
+    return recording_ || current_.scenario.input.inputs.empty() ? std::nullopt : std::optional(current_.scenario);
+}
+
 } // namespace tidemark

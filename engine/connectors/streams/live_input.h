@@ -17,8 +17,8 @@ struct StreamSetup {
 /// Whoever resumes those captures misses nothing.
 [[nodiscard]] StreamSetup sampleStreams(StreamSetup setup, bool tellJob, Progress& progress);
 
-/// Keeps one recording going beneath a scenario that is simulated again and again. Safe on any thread, and only
-/// resolve() waits.
+/// Keeps one recording going beneath a scenario that is simulated again and again. Safe on any thread. Only
+/// resolve() and stopAndWait() wait.
 class LiveInput {
 public:
     struct State {
@@ -45,6 +45,10 @@ public:
     [[nodiscard]] Scenario offline(Scenario scenario) const;
     /// A later resolve() resumes the captures.
     void stop();
+    /// Returns the captures, once they are complete.
+    std::vector<std::string> stopAndWait();
+    /// The scenario that resolve() was last given, if its recording could not begin.
+    [[nodiscard]] std::optional<Scenario> unreached() const;
 
 private:
     [[nodiscard]] std::shared_ptr<Recording> start(const Scenario& scenario, Progress& progress);

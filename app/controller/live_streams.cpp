@@ -1,0 +1,162 @@
+#include "app/controller/live_streams.h"
+
+#include "engine/base/text.h"
+#include "engine/connectors/streams/notices.h"
+#include "ui/common/background.h"
+#include "ui/common/strings.h"
+#include "ui/connections/open_stream_dialog.h"
+#include "ui/connections/send_stream_dialog.h"
+#include "ui/connections/stream_status.h"
+
+#include <QAction>
+#include <QCoreApplication>
+#include <QDeadlineTimer>
+#include <QElapsedTimer>
+#include <QPointer>
+#include <QTimer>
+
+namespace tidemark {
+namespace {
+
+/// Recording never stops for the view. The run is computed again as the capture grows, but only while playing, so that
+/// nothing moves under someone who has paused to look.
+class LiveStreams : public QObject {
+    Q_DECLARE_TR_FUNCTIONS(LiveStreams)
+
+public:
+    explicit LiveStreams(Workbench& workbench)
+        : QObject(workbench.window()), workbench_(&workbench), input_(std::make_shared<LiveInput>(notices_.notify())),
+          status_(new StreamStatus) {
+        using Menu = Workbench::Menu;
+        constexpr auto always = Workbench::Needs::Nothing;
+        workbench.addAction(Menu::Open, "openStream", tr("Open a strea&m…"), tr("Ctrl+K"), always,
+                            [this] { showOpenDialog(); });
+        workbench.addAction(Menu::Export, "sendToStream", tr("Send to a strea&m…"), tr("Ctrl+Shift+K"), always,
+                            [this] { showSendDialog(); });
+        catchUp_ = workbench.addAction(Menu::Replay, "goLive", tr("Go live"), tr("Ctrl+End"), always, [this] {
+            emit workbench_->requests().seek(Cursor::never());
+            emit workbench_->requests().play();
+        });
+        stop_ = workbench.addAction(Menu::Replay, "stopRecording", tr("Stop and keep the capture"), tr("Ctrl+Alt+K"),
+                                    always, [this] { keepCapture(); });
+        status_->addButtons({catchUp_, stop_});
+        workbench.addStatusWidget(status_);
+        workbench.setResolver([input = input_](Scenario scenario, Progress& progress) {
+            return input->resolve(std::move(scenario), progress);
+        });
+        ticker_.setInterval(100ms);
+        connect(&ticker_, &QTimer::timeout, this, &LiveStreams::tick);
+        connect(&workbench, &Workbench::snapshotChanged, this, &LiveStreams::notice);
+        tick();
+    }
+
+private:
+    void showOpenDialog() {
+        // If a stream has just failed to open, the dialog is where its password goes.
+        const Scenario& open = *workbench_->snapshot().scenario;
+        auto* dialog = new OpenStreamDialog(input_->unreached().value_or(open), workbench_->window());
+        connect(dialog, &OpenStreamDialog::connected, this, [this](const StreamSetup& setup) {
+            input_->prepare(setup);
+            emit workbench_->requests().openScenario(setup.scenario, streamNames(streamInputsOf(setup.scenario)));
+        });
+        present(dialog, openDialog_);
+    }
+
+    void showSendDialog() {
+        present(new SendStreamDialog(workbench_->snapshot().scenario->input, workbench_->window()), sendDialog_);
+    }
+
+    /// Neither dialog is modal, since one may feed the stream that the other waits for.
+    static void present(ConnectionDialog* fresh, QPointer<ConnectionDialog>& shown) {
+        if (shown && shown->isVisible()) {
+            delete fresh;
+        } else {
+            shown = fresh;
+            fresh->setAttribute(Qt::WA_DeleteOnClose);
+            fresh->show();
+        }
+        shown->raise();
+        shown->activateWindow();
+    }
+
+    void keepCapture() {
+        stopping_.start([input = input_](Progress&) { return input->stopAndWait(); },
+                        [this](const std::vector<std::string>& captures) {
+                            emit workbench_->requests().edit(tr("stop recording"), [this](Scenario& scenario) {
+                                scenario = input_->offline(scenario);
+                            });
+                            emit workbench_->requests().showMessage(
+                                tr("The capture is %1").arg(toQt(listInWords(captures))));
+                        });
+    }
+
+    void notice(const Snapshot& snapshot) {
+        if (snapshot.run.get() != shownRun_ && refreshing_.isValid()) {
+            // Two thirds of the time are left to the person's own work.
+            nextRefresh_.setRemainingTime(2 * refreshing_.elapsed());
+        }
+        if (snapshot.run.get() != shownRun_ || !snapshot.playing) {
+            refreshing_.invalidate();
+        }
+        shownRun_ = snapshot.run.get();
+        if (!ticker_.isActive() && (snapshot.busy || input_->state())) {
+            ticker_.start();
+        }
+    }
+
+    void tick() {
+        const Snapshot& now = workbench_->snapshot();
+        if (!now.busy && !input_->serves(*now.scenario)) {
+            input_->stop();
+        }
+        const std::optional<LiveInput::State> state = input_->state();
+        const bool isLive = state && state->isFollowed && !state->status.hasEnded;
+        const bool isShown = state && now.run && input_->serves(*now.scenario);
+        const bool isAtHead = isShown && now.playing && now.cursor == now.run->watermarks->end();
+        catchUp_->setEnabled(isShown && isLive && !isAtHead);
+        stop_->setEnabled(isShown && !now.busy);
+        status_->display(state, isAtHead);
+        report(state);
+        if (isShown && state->isFollowed && now.playing && !now.busy && !refreshing_.isValid() &&
+            nextRefresh_.hasExpired() && state->status.clock > now.run->dataset->openAt) {
+            refreshing_.start();
+            emit workbench_->requests().refresh();
+        }
+        if (!now.busy && !(state && (state->isFollowed || !state->status.hasEnded))) {
+            ticker_.stop();
+        }
+    }
+
+    void report(const std::optional<LiveInput::State>& state) {
+        for (const std::string& sentence : notices_.take()) {
+            emit workbench_->requests().showError(toQt(sentence));
+        }
+        const std::string failure = state && state->isFollowed ? state->status.failure : "";
+        if (std::exchange(failure_, failure) != failure && !failure.empty()) {
+            emit workbench_->requests().showError(toQt(failure));
+        }
+    }
+
+    Workbench* workbench_;
+    Notices notices_;
+    std::shared_ptr<LiveInput> input_;
+    StreamStatus* status_;
+    QAction* catchUp_ = nullptr;
+    QAction* stop_ = nullptr;
+    QPointer<ConnectionDialog> openDialog_;
+    QPointer<ConnectionDialog> sendDialog_;
+    QTimer ticker_;
+    QElapsedTimer refreshing_; ///< Valid from asking for a refresh until its run is shown.
+    QDeadlineTimer nextRefresh_;
+    const Run* shownRun_ = nullptr; ///< Only ever compared.
+    std::string failure_;
+    Background stopping_;
+};
+
+} // namespace
+
+void installStreams(Workbench& workbench) {
+    new LiveStreams(workbench);
+}
+
+} // namespace tidemark
