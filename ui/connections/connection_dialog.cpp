@@ -153,6 +153,12 @@ void ConnectionDialog::showRow(QWidget* field, bool visible) {
     form_->setRowVisible(field, visible);
 }
 
+void ConnectionDialog::addDetails(const QString& name, const QString& accessibleName, QWidget* details) {
+    details->setObjectName(name);
+    details->setAccessibleName(accessibleName);
+    static_cast<QBoxLayout*>(layout())->insertWidget(layout()->indexOf(outcome_) + 1, details);
+}
+
 SecretPrompt ConnectionDialog::passwordPrompt() const {
     return [typed = Secret(password_ == nullptr ? "" : password_->text().toStdString())](const std::string&) {
         return typed;

@@ -53,6 +53,8 @@ protected:
     /// Never remembered. A password typed into the URL of `address` moves here, out of sight.
     QLineEdit* addPassword(QLineEdit* address);
     void showRow(QWidget* field, bool visible);
+    /// Puts a widget under the outcome, where it can be used during the work.
+    void addDetails(const QString& name, const QString& accessibleName, QWidget* details);
 
     /// Answers with what the password field holds now.
     [[nodiscard]] SecretPrompt passwordPrompt() const;

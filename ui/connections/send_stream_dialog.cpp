@@ -32,7 +32,7 @@ SendStreamDialog::SendStreamDialog(InputSettings open, QWidget* parent)
     addRow("stamp", {}, stampsEventTime_);
     log_->setReadOnly(true);
     log_->setFixedHeight(7 * fontMetrics().lineSpacing());
-    addLog(tr("Statistics, and records that are not sent"), log_);
+    addDetails("log", tr("Statistics, and records that are not sent"), log_);
     log_->hide();
 
     if (std::ranges::any_of(open_.inputs, isStreamInput)) {
