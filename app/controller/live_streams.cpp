@@ -80,14 +80,13 @@ private:
     }
 
     void keepCapture() {
-        stopping_.start([input = input_](Progress&) { return input->stopAndWait(); },
-                        [this](const std::vector<std::string>& captures) {
-                            emit workbench_->requests().edit(tr("stop recording"), [this](Scenario& scenario) {
-                                scenario = input_->offline(scenario);
-                            });
-                            emit workbench_->requests().showMessage(
-                                tr("The capture is %1").arg(toQt(listInWords(captures))));
-                        });
+        stopping_.start(
+            [input = input_](Progress&) { return input->stopAndWait(); },
+            [this](const std::vector<std::string>& captures) {
+                emit workbench_->requests().edit(tr("stop recording"),
+                                                 [this](Scenario& scenario) { scenario = input_->offline(scenario); });
+                emit workbench_->requests().showMessage(tr("The capture is %1").arg(toQt(listInWords(captures))));
+            });
     }
 
     void notice(const Snapshot& snapshot) {

@@ -97,9 +97,8 @@ std::vector<StreamAddress> StreamDialog::addresses() const {
 }
 
 StreamAccess StreamDialog::access() const {
-    StreamAccess access{.kafkaConfigFile = textOf(properties_),
-                        .kafkaPassword = passwordPrompt()({}),
-                        .awsProfile = textOf(profile_)};
+    StreamAccess access{
+        .kafkaConfigFile = textOf(properties_), .kafkaPassword = passwordPrompt()({}), .awsProfile = textOf(profile_)};
     const auto offer = [&](std::string_view name, std::string_view value) {
         if (!value.empty()) {
             access.kafkaOptions.push_back(fmt::format("{}={}", name, value));
@@ -113,7 +112,8 @@ StreamAccess StreamDialog::access() const {
     return access;
 }
 
-QComboBox* StreamDialog::addChoice(const QString& name, const QString& label, const QStringList& labels, bool editable) {
+QComboBox* StreamDialog::addChoice(const QString& name, const QString& label, const QStringList& labels,
+                                   bool editable) {
     auto* choice = new QComboBox;
     choice->addItems(labels);
     choice->setEditable(editable);

@@ -3,6 +3,7 @@
 #include "engine/base/atomic_file.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/ingest/values/texts.h"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
@@ -103,14 +104,16 @@ void addKafkaSecrets(KafkaProperties& properties, const StreamAccess& access, co
         properties["ssl.key.password"] = password.reveal();
     }
     const std::string mechanism = valueOf("sasl.mechanism");
-    if (!valueOf("security.protocol").starts_with("sasl") || (mechanism != "plain" && !mechanism.starts_with("scram"))) {
+    if (!valueOf("security.protocol").starts_with("sasl") ||
+        (mechanism != "plain" && !mechanism.starts_with("scram"))) {
         return;
     }
     properties["sasl.mechanism"] = absl::AsciiStrToUpper(mechanism);
     if (valueOf("sasl.username").empty()) {
         throw UsageError("SASL needs a user. Give sasl.username.");
     }
-    Secret password = access.kafkaPassword.empty() ? Secret::fromEnvironment("TIDEMARK_KAFKA_PASSWORD") : access.kafkaPassword;
+    Secret password =
+        access.kafkaPassword.empty() ? Secret::fromEnvironment("TIDEMARK_KAFKA_PASSWORD") : access.kafkaPassword;
     if (password.empty() && valueOf("sasl.password").empty()) {
         const std::string account = properties["sasl.username"] + "@" + brokers;
         password = access.prompt(account);
@@ -156,8 +159,8 @@ bool isReservedProperty(std::string_view name) {
 } // namespace
 
 KafkaProperties parseKafkaProperties(std::string_view text, const std::string& fileName) {
-    if (text.starts_with("\xEF\xBB\xBF")) {
-        text.remove_prefix(3);
+    if (text.starts_with(utf8ByteOrderMark)) {
+        text.remove_prefix(utf8ByteOrderMark.size());
     }
     KafkaProperties properties;
     std::string entry;

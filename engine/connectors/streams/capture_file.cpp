@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <system_error>
+#include <utility>
 
 namespace tidemark {
 namespace {
@@ -25,19 +26,13 @@ std::string describeBeginning(const StreamBound& from) {
 
 } // namespace
 
-CaptureFile::Descriptor::~Descriptor() {
-    if (number >= 0) {
-        ::close(number);
-    }
-}
-
 CaptureFile::CaptureFile(std::filesystem::path path, const StreamAddress& source, StreamBound from, Progress& progress)
     : path_(std::move(path)), file_(::open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, ownerOnly)) {
-    check(file_.number >= 0);
+    check(file_.isOpen());
     if (!std::filesystem::is_regular_file(path_)) {
         throw Error("{} cannot be a capture, which is read again and so must be an ordinary file.", path_.string());
     }
-    const bool isLocked = ::flock(file_.number, LOCK_EX | LOCK_NB) == 0;
+    const bool isLocked = ::flock(file_.number(), LOCK_EX | LOCK_NB) == 0;
     if (!isLocked && errno == EWOULDBLOCK) {
         throw Error("Another Tidemark is recording to {}. Stop that one, or name another file.", path_.string());
     }
@@ -50,7 +45,7 @@ CaptureFile::CaptureFile(std::filesystem::path path, const StreamAddress& source
         append(captureHeaderLine(found_.header));
     }
     // A file system without permissions, such as a memory stick's, refuses this and has nothing to protect.
-    ::fchmod(file_.number, ownerOnly);
+    ::fchmod(file_.number(), ownerOnly);
 }
 
 void CaptureFile::resume(const StreamAddress& source, StreamBound from, Progress& progress) {
@@ -64,7 +59,7 @@ void CaptureFile::resume(const StreamAddress& source, StreamBound from, Progress
         throw UsageError("{} was recorded from {}, not from {}. Leave out --from to resume it, or name another file.",
                          path_.string(), describeBeginning(header.from), describeBeginning(from));
     }
-    check(::ftruncate(file_.number, static_cast<off_t>(found_.wholeBytes)) == 0);
+    check(::ftruncate(file_.number(), static_cast<off_t>(found_.wholeBytes)) == 0);
 }
 
 void CaptureFile::append(std::string_view line) {
@@ -75,21 +70,17 @@ void CaptureFile::append(std::string_view line) {
 }
 
 void CaptureFile::flush() {
-    while (!pending_.empty()) {
-        const ssize_t written = ::write(file_.number, pending_.data(), pending_.size());
-        check(written >= 0 || errno == EINTR);
-        pending_.erase(0, std::max<ssize_t>(written, 0));
-    }
+    file_.write(std::exchange(pending_, {}), "the capture " + path_.string());
 }
 
 void CaptureFile::sync() {
     flush();
-    check(::fdatasync(file_.number) == 0);
+    check(::fdatasync(file_.number()) == 0);
 }
 
 void CaptureFile::check(bool succeeded) const {
     if (!succeeded) {
-        const std::string cause = std::generic_category().message(errno);
+        const std::string cause = lastSystemError();
         throw Error("Cannot write the capture {}: {}.", path_.string(), cause);
     }
 }
@@ -105,8 +96,7 @@ std::filesystem::path newCapturePath(const StreamAddress& source) {
     for (int attempt = 1; !failure; ++attempt) {
         const fs::path path = folder / (stem + (attempt > 1 ? fmt::format("-{}", attempt) : "") + ".capture.jsonl");
         // Creating the file is what takes the name from another process that starts in the same second.
-        if (const int claimed = ::open(path.c_str(), O_CREAT | O_EXCL | O_CLOEXEC, ownerOnly); claimed >= 0) {
-            ::close(claimed);
+        if (Descriptor(::open(path.c_str(), O_CREAT | O_EXCL | O_CLOEXEC, ownerOnly)).isOpen()) {
             return path;
         }
         failure.assign(errno == EEXIST ? 0 : errno, std::generic_category());

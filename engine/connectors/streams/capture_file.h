@@ -2,6 +2,7 @@
 
 #include "engine/connectors/streams/capture_format.h"
 #include "engine/connectors/streams/stream_address.h"
+#include "engine/ingest/bytes/descriptor.h"
 
 namespace tidemark {
 
@@ -23,15 +24,6 @@ public:
     void sync();
 
 private:
-    struct Descriptor {
-        explicit Descriptor(int opened) : number(opened) {}
-        Descriptor(const Descriptor&) = delete;
-        Descriptor& operator=(const Descriptor&) = delete;
-        ~Descriptor();
-
-        int number;
-    };
-
     void resume(const StreamAddress& source, StreamBound from, Progress& progress);
     void check(bool succeeded) const;
 

@@ -1,9 +1,9 @@
 #include "engine/connectors/streams/capture_format.h"
 
 #include "engine/base/error.h"
+#include "engine/ingest/values/texts.h"
 
 #include <absl/strings/escaping.h>
-#include <nlohmann/json.hpp>
 #include <simdjson.h>
 
 #include <fstream>
@@ -15,12 +15,14 @@ constexpr std::string_view captureFormatName = "tidemark-capture";
 constexpr std::int64_t captureVersion = 1;
 
 std::string jsonString(std::string_view text) {
-    return nlohmann::json(text).dump();
+    std::string json;
+    appendJsonString(text, json);
+    return json;
 }
 
 /// A member with the bytes as text if they are text.
 std::string bytesMember(std::string_view name, std::string_view bytes) {
-    if (simdjson::validate_utf8(bytes)) {
+    if (isUtf8(bytes)) {
         return fmt::format(R"(,"{}":{})", name, jsonString(bytes));
     }
     return fmt::format(R"(,"{}_base64":"{}")", name, absl::Base64Escape(std::string(bytes)));
@@ -108,7 +110,8 @@ std::string captureClockLine(ArrivalTime clock) {
 
 std::string captureRecordLine(const std::string& shard, const StreamRecord& record, ArrivalTime arrival) {
     return fmt::format("{{\"shard\":{},\"offset\":{},\"ts\":{}{}{}{}}}\n", jsonString(shard), jsonString(record.offset),
-                       arrival.ms, arrival == record.timestamp ? "" : fmt::format(R"(,"stamped":{})", record.timestamp.ms),
+                       arrival.ms,
+                       arrival == record.timestamp ? "" : fmt::format(R"(,"stamped":{})", record.timestamp.ms),
                        record.key ? bytesMember("key", *record.key) : "", bytesMember("payload", record.payload));
 }
 

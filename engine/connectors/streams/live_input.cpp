@@ -10,8 +10,9 @@ namespace tidemark {
 namespace {
 
 bool beginAlike(const Scenario& one, const Scenario& other) {
-    return streamInputsOf(one) == streamInputsOf(other) && StreamBound::parse(one.input.from, one.input.timeZone) ==
-                                                               StreamBound::parse(other.input.from, other.input.timeZone);
+    return streamInputsOf(one) == streamInputsOf(other) &&
+           StreamBound::parse(one.input.from, one.input.timeZone) ==
+               StreamBound::parse(other.input.from, other.input.timeZone);
 }
 
 bool endAlike(const Scenario& one, const Scenario& other) {

@@ -13,8 +13,8 @@ struct StreamSetup {
     StreamAccess access;
 };
 
-/// Records until the first records are in, and fills in the captures and, if `tellJob`, the job that the fields are for.
-/// Whoever resumes those captures misses nothing.
+/// Records until the first records are in, and fills in the captures and, if `tellJob`, the job that the fields are
+/// for. Whoever resumes those captures misses nothing.
 [[nodiscard]] StreamSetup sampleStreams(StreamSetup setup, bool tellJob, Progress& progress);
 
 /// Keeps one recording going beneath a scenario that is simulated again and again. Safe on any thread. Only

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/connectors/streams/stream.h"
+#include "engine/ingest/bytes/spool.h"
 
-#include <cstdio>
 #include <deque>
 
 namespace tidemark {
@@ -11,8 +11,6 @@ namespace tidemark {
 /// costs 32 bytes of memory.
 class RecordSpool {
 public:
-    RecordSpool();
-
     void add(const OutgoingRecord& record);
     /// Returns whether the order has changed. Nothing may be added afterwards.
     bool sort();
@@ -29,9 +27,8 @@ private:
         std::int32_t keyBytes; ///< -1 for no key.
     };
 
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+    Spool bytes_{"the records to send"};
     std::deque<Entry> entries_;
-    std::uint64_t bytes_ = 0;
 };
 
 } // namespace tidemark

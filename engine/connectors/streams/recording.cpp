@@ -22,9 +22,9 @@ public:
         const std::string shards = countOf(stream_->shardCount(), stream_->address().shardNoun());
         file_->flush();
         description = file_->isResumed()
-                    ? fmt::format("Resuming {} ({}) after the {} in {}", stream_->address().url(), shards,
-                                  countOf(recorder_.records(), "record"), path.string())
-                    : fmt::format("Recording {} ({}) to {}", stream_->address().url(), shards, path.string());
+                          ? fmt::format("Resuming {} ({}) after the {} in {}", stream_->address().url(), shards,
+                                        countOf(recorder_.records(), "record"), path.string())
+                          : fmt::format("Recording {} ({}) to {}", stream_->address().url(), shards, path.string());
         status_ = {recorder_.records(), recorder_.clock()};
         thread_ = std::jthread([this] { work(); });
     }
@@ -164,7 +164,8 @@ RecordingStatus Recording::status() const {
     return all;
 }
 
-RecordingStatus Recording::await(const std::function<bool(const RecordingStatus&)>& isEnough, Progress& progress) const {
+RecordingStatus Recording::await(const std::function<bool(const RecordingStatus&)>& isEnough,
+                                 Progress& progress) const {
     for (std::uint64_t counted = 0;; pauseFor(20ms, progress)) {
         RecordingStatus now = status();
         if (now.hasEnded || isEnough(now)) {

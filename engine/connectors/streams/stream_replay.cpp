@@ -66,9 +66,16 @@ private:
 
     void readInputs(const std::function<void(OutgoingRecord)>& take) {
         const bool isKeyed = !plan_.input.partitionKey.empty();
+        // The bounds are event times even in a dump, where loading would take them for arrivals.
+        InputSettings whole = plan_.input;
+        const auto from = whole.timeZone.parse(std::exchange(whole.from, {})).value_or(EventTime::min().ms);
+        const auto until = whole.timeZone.parse(std::exchange(whole.until, {})).value_or(EventTime::max().ms);
         forEachMessage(
-            plan_.input, progress_,
+            whole, progress_,
             [&](const Message& message) {
+                if (message.time.ms < from || message.time.ms >= until) {
+                    return;
+                }
                 take({message.record, message.time, isKeyed ? std::optional(std::string(message.key)) : std::nullopt,
                       std::string(message.payload)});
             },
@@ -210,6 +217,9 @@ std::optional<double> parseSpeedup(std::string_view text) {
 ReplayOutcome replayToStream(ReplayPlan plan, const StreamAccess& access, Progress& progress) {
     if (std::ranges::any_of(plan.input.inputs, isStreamInput)) {
         throw UsageError("A replay sends files. Record the stream to a capture first, and send that.");
+    }
+    if (plan.input.from == "end" || plan.input.until == "start") {
+        throw UsageError("A replay from the end, or until the start, has nothing to send.");
     }
     plan.input.job = plan.job ? *plan.job : proposeJob(plan.input);
     const std::unique_ptr<Stream> stream = connectToStream(plan.target, access, progress);

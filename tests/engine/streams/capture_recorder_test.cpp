@@ -97,9 +97,8 @@ TEST(CaptureFile, resumesFromItsLastWholeLineWhereverItWasCut) {
     const std::string whole = readFile(folder.path() / "whole");
     for (std::size_t size = whole.find('\n') + 1; size <= whole.size(); ++size) {
         const std::string kept = whole.substr(0, whole.rfind('\n', size - 1) + 1);
-        const auto records = std::ranges::count_if(split(kept, '\n'), [](const std::string& line) {
-            return line.find("\"payload") != std::string::npos;
-        });
+        const auto records = std::ranges::count_if(
+            split(kept, '\n'), [](const std::string& line) { return line.find("\"payload") != std::string::npos; });
         const std::string path = folder.write("cut", whole.substr(0, size));
         const Following resumed(path);
         ASSERT_EQ(readFile(path), kept);
