@@ -8,6 +8,7 @@ std::unique_ptr<Command> makeManualCommand();
 std::unique_ptr<Command> makeCompareCommand();
 std::unique_ptr<Command> makeExplainCommand();
 std::unique_ptr<Command> makeGenerateCommand();
+std::unique_ptr<Command> makeReplayCommand();
 std::unique_ptr<Command> makeRunCommand();
 std::unique_ptr<Command> makeInspectCommand();
 std::unique_ptr<Command> makeTraceCommand();
@@ -20,6 +21,7 @@ std::vector<CommandEntry> allCommands() {
         {"tune", "Find the least out-of-orderness that keeps the loss within a limit.", makeTuneCommand},
         {"compare", "Set two scenarios side by side.", makeCompareCommand},
         {"generate", "Write synthetic taxi trips, rides and fares, or camera passages.", makeGenerateCommand},
+        {"replay", "Send a file to Kafka or Kinesis, paced by event time.", makeReplayCommand},
         {"inspect", "Show the state at one moment of a run, and any record's text.", makeInspectCommand},
         {"trace", "Print the trace of a conformance scenario, as Flink gives it.", makeTraceCommand},
         {"manual", "Print the reference of these subcommands.", makeManualCommand},
