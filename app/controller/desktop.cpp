@@ -1,5 +1,6 @@
 #include "app/controller/desktop.h"
 
+#include "app/controller/live_streams.h"
 #include "ui/common/dialogs.h"
 #include "ui/window/frame/status_strip.h"
 #include "ui/window/start/start_panel.h"
@@ -19,6 +20,7 @@ Desktop::Desktop()
     addReplayActions();
     addStepActions();
     exports_ = std::make_unique<Exports>(*this);
+    installStreams(*this);
     installFeatures(*this);
     window_->transport().populate(window_->menus());
     window_->startPanel().populate(window_->menus());

@@ -13,6 +13,7 @@
 #include <QDeadlineTimer>
 #include <QElapsedTimer>
 #include <QPointer>
+#include <QScopeGuard>
 #include <QTimer>
 
 namespace tidemark {
@@ -29,19 +30,22 @@ public:
           status_(new StreamStatus) {
         using Menu = Workbench::Menu;
         constexpr auto always = Workbench::Needs::Nothing;
-        workbench.addAction(Menu::Open, "openStream", tr("Open a strea&m…"), tr("Ctrl+K"), always,
+        workbench.addAction(Menu::Open, "openStream", tr("Open a strea&m…"), tr("Ctrl+M"), always,
                             [this] { showOpenDialog(); });
-        workbench.addAction(Menu::Export, "sendToStream", tr("Send to a strea&m…"), tr("Ctrl+Shift+K"), always,
+        workbench.addAction(Menu::Export, "sendToStream", tr("Send to a strea&m…"), tr("Ctrl+Shift+M"), always,
                             [this] { showSendDialog(); });
         catchUp_ = workbench.addAction(Menu::Replay, "goLive", tr("Go live"), tr("Ctrl+End"), always, [this] {
             emit workbench_->requests().seek(Cursor::never());
             emit workbench_->requests().play();
         });
-        stop_ = workbench.addAction(Menu::Replay, "stopRecording", tr("Stop and keep the capture"), tr("Ctrl+Alt+K"),
-                                    always, [this] { keepCapture(); });
+        stop_ = workbench.addAction(Menu::Replay, "stopRecording", tr("Stop and keep the capture"),
+                                    tr("Ctrl+Shift+End"), always, [this] { keepCapture(); });
         status_->addButtons({catchUp_, stop_});
         workbench.addStatusWidget(status_);
-        workbench.setResolver([input = input_](Scenario scenario, Progress& progress) {
+        workbench.setResolver([input = input_, self = QPointer(this)](Scenario scenario, Progress& progress) {
+            // Whoever may start a recording, the import dialog too, has it watched and so stopped when it is unwanted.
+            const auto onLeaving =
+                qScopeGuard([&] { QMetaObject::invokeMethod(qApp, [self] { return self ? self->watch() : void(); }); });
             return input->resolve(std::move(scenario), progress);
         });
         ticker_.setInterval(100ms);
@@ -98,7 +102,13 @@ private:
             refreshing_.invalidate();
         }
         shownRun_ = snapshot.run.get();
-        if (!ticker_.isActive() && (snapshot.busy || input_->state())) {
+        if (input_->state()) {
+            watch();
+        }
+    }
+
+    void watch() {
+        if (!ticker_.isActive()) {
             ticker_.start();
         }
     }
@@ -121,7 +131,7 @@ private:
             refreshing_.start();
             emit workbench_->requests().refresh();
         }
-        if (!now.busy && !(state && (state->isFollowed || !state->status.hasEnded))) {
+        if (!state || (isShown && !state->isFollowed && state->status.hasEnded)) {
             ticker_.stop();
         }
     }

@@ -2,7 +2,7 @@
 # runs one of them, and CTest runs each that a file registers with TIDEMARK_UI_TEST.
 add_executable(test_ui)
 tidemark_qt_sources(test_ui)
-target_link_libraries(test_ui PRIVATE tidemark_controller Qt6::Network Qt6::Test)
+target_link_libraries(test_ui PRIVATE tidemark_controller Qt6::Network PkgConfig::rdkafka Qt6::Test)
 set_target_properties(test_ui PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 if(CMAKE_UNITY_BUILD)
   target_compile_options(test_ui PRIVATE -O0)

@@ -1,6 +1,7 @@
 #include "engine/connectors/streams/live_input.h"
 
 #include "engine/base/error.h"
+#include "engine/connectors/net/retry.h"
 #include "engine/connectors/streams/stream_bound.h"
 #include "engine/jobs/loading/survey.h"
 
@@ -46,6 +47,10 @@ void LiveInput::prepare(StreamSetup setup) {
 Scenario LiveInput::resolve(Scenario scenario, Progress& progress) {
     if (streamInputsOf(scenario).empty()) {
         return scenario;
+    }
+    std::unique_lock turn(resolving_, std::defer_lock);
+    while (!turn.try_lock()) {
+        pauseFor(10ms, progress);
     }
     const std::shared_ptr<Recording> running = start(scenario, progress);
     const bool isFollowed = scenario.input.until.empty();
@@ -106,8 +111,9 @@ Scenario LiveInput::offline(Scenario scenario) const {
 }
 
 void LiveInput::stop() {
+    const std::unique_lock turn(resolving_, std::try_to_lock);
     const std::scoped_lock lock(mutex_);
-    if (recording_) {
+    if (turn && recording_) {
         recording_->stop();
         isStopped_ = true;
     }

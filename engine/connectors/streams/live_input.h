@@ -34,7 +34,7 @@ public:
     void prepare(StreamSetup setup);
 
     /// What to simulate for `scenario` now: its captures, up to their clock if they are followed. Starts a recording if
-    /// none serves the scenario, and waits until there is something to show. Not for two threads at once.
+    /// none serves the scenario, and waits until there is something to show.
     [[nodiscard]] Scenario resolve(Scenario scenario, Progress& progress);
 
     /// Nothing while there is no recording.
@@ -43,7 +43,7 @@ public:
     [[nodiscard]] bool serves(const Scenario& scenario) const;
     /// The scenario on the recording's captures, with no clock.
     [[nodiscard]] Scenario offline(Scenario scenario) const;
-    /// A later resolve() resumes the captures.
+    /// Does nothing while a resolve() is under way. A later one resumes the captures.
     void stop();
     /// Returns the captures, once they are complete.
     std::vector<std::string> stopAndWait();
@@ -54,6 +54,7 @@ private:
     [[nodiscard]] std::shared_ptr<Recording> start(const Scenario& scenario, Progress& progress);
 
     Notify notify_;
+    std::mutex resolving_; ///< Held throughout resolve(), lest it take a recording that was stopped for a whole one.
     mutable std::mutex mutex_;
     std::optional<StreamSetup> prepared_;
     StreamSetup current_;
