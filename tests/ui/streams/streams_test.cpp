@@ -100,13 +100,13 @@ private slots:
         desk.kafka.produce(0, ordersAt(0, 70));
         desk.follow();
         desk.awaitArrivals(70);
-        QCOMPARE(app.snapshot().sources->shards.size(), 3U);
-        QVERIFY(app.snapshot().sources->watermark.isMin());
+        QCOMPARE(app.snapshot().sources->shards().size(), 3U);
+        QVERIFY(app.snapshot().sources->watermark().isMin());
 
         desk.kafka.produce(1, ordersAt(70, 1));
         desk.kafka.produce(2, ordersAt(71, 1));
         desk.awaitArrivals(72);
-        Harness::waitUntil([&] { return app.snapshot().sources->watermark.time == EventTime{1'700'000'108'999}; });
+        Harness::waitUntil([&] { return app.snapshot().sources->watermark().time == EventTime{1'700'000'108'999}; });
 
         emit app.requests().pause();
         app.seek(app.run().watermarks->start());
@@ -131,7 +131,7 @@ private slots:
         desk.follow();
         desk.awaitArrivals(5);
         desk.app.change({{"idleness", "500ms"}});
-        Harness::waitUntil([&] { return !desk.app.snapshot().sources->watermark.isMin(); });
+        Harness::waitUntil([&] { return !desk.app.snapshot().sources->watermark().isMin(); });
 
         desk.kafka.setReachable(false);
         Harness::waitUntil([&] { return desk.app.error().contains("Trying again"); });
