@@ -69,7 +69,7 @@ QAction* Desktop::addAction(Menu menu, const QString& id, const QString& text, c
 }
 
 void Desktop::addStatusWidget(QWidget* widget) {
-    window_->status().insertPermanentWidget(0, widget);
+    window_->status().addPermanentWidget(widget);
 }
 
 void Desktop::present(const Snapshot& snapshot) {

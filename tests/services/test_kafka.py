@@ -13,7 +13,7 @@ from conftest import read_rows, tidemark
 from services.streams import (JOB, T0, Running, assert_past_never_changes, capture_lines, captured, captured_numbers,
                               clock_marks, events, minute_counts, window_counts, write_events)
 
-TOPICS = " ".join(f"topic{number}:5" for number in range(40))
+TOPICS = " ".join(f"topic{number}:5" for number in range(20))
 UNUSED = (f"topic{number}" for number in itertools.count())
 
 
