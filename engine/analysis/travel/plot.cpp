@@ -11,7 +11,8 @@ namespace tidemark {
 namespace {
 
 constexpr std::size_t mostPlottedRecords = 2500;
-constexpr std::size_t mostPlottedWindows = 250;
+constexpr std::size_t mostPlottedWindows = 80;
+constexpr std::size_t mostFiringsInAColumn = 250;
 
 Cursor plotCursor(const Run& run, double time) {
     constexpr auto limit = static_cast<double>(2 * largestMillis);
@@ -158,7 +159,7 @@ void plotFirings(const Run& run, const WindowOperator& windows, PlotFrame& frame
             if (firings.happens(index) && cell >= 0 && std::exchange(lastCell, cell) != cell) {
                 frame.firings.push_back({point, firings.window(index), due == run.watermarks->drain()});
             }
-            index += (fired - before) / mostPlottedWindows;
+            index += (fired - before) / mostFiringsInAColumn;
         }
     }
 }
@@ -248,15 +249,25 @@ PlotViewport viewportOver(const Run& run, PlotHeight height, PlotRange arrivalTi
         const PlotRange other = bulkOfValues(watermarks);
         range = {std::min(range.low, other.low), std::max(range.high, other.high)};
     }
-    viewport.y = withMargins(range, 0.1);
+    viewport.y = withMargins(range, 0.08);
     return viewport;
 }
 
 PlotViewport bulkViewport(const Run& run, PlotHeight height) {
     const ArrivalTime end = run.watermarks->end().time;
     const Bulk bulk = run.arrivals->size() == 0 ? Bulk{end.ms, end.ms} : bulkOfArrivalTimes(*run.arrivals);
-    const PlotRange times{static_cast<double>(bulk.firstMs), static_cast<double>(bulk.after == 0 ? end.ms : bulk.lastMs)};
-    return viewportOver(run, height, withMargins(times, 0.04));
+    const PlotRange times{static_cast<double>(bulk.firstMs),
+                          static_cast<double>(bulk.after == 0 ? end.ms : bulk.lastMs)};
+    PlotViewport viewport = viewportOver(run, height, withMargins(times, 0.04));
+    // The last window reaches beyond its records, and its firing is drawn at its end.
+    if (const WindowOperator* windows = run.mainWindows();
+        height == PlotHeight::EventTime && windows != nullptr && !windows->windows().empty()) {
+        const auto lastEnd = static_cast<double>(windows->windows().back().window.end.ms);
+        if (lastEnd < viewport.y.at(2)) {
+            viewport.y.high = std::max(viewport.y.high, lastEnd + 0.06 * viewport.y.span());
+        }
+    }
+    return viewport;
 }
 
 } // namespace tidemark

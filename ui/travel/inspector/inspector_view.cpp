@@ -1,6 +1,7 @@
 #include "ui/travel/inspector/inspector_view.h"
 
 #include "ui/common/strings.h"
+#include "ui/common/theme.h"
 #include "ui/travel/inspector/record_page.h"
 #include "ui/travel/inspector/state_chart.h"
 #include "ui/travel/model_table.h"
@@ -19,6 +20,8 @@ InspectorView::InspectorView(Requests& requests)
     pages_->setObjectName("inspectorPages");
     pages_->setAccessibleName(tr("Part of the state"));
     pages_->setExpanding(false);
+    pages_->setStyleSheet("QTabBar::tab { padding: 3px 5px; font-size: " + QString::number(smallFont().pointSizeF()) +
+                          "pt; }");
     caption_->setObjectName("inspectorCaption");
     caption_->setProperty("role", "muted");
     caption_->setContentsMargins(8, 3, 8, 1);
@@ -28,6 +31,7 @@ InspectorView::InspectorView(Requests& requests)
     table_->setShowGrid(false);
     table_->setWordWrap(false);
     table_->setMinimumHeight(50);
+    table_->setStyleSheet("QTableView::item { padding: 0 3px; }");
     table_->setSelectionBehavior(QAbstractItemView::SelectRows);
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
     table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
@@ -109,7 +113,8 @@ void InspectorView::showPage() {
     const std::string before = model_.rowCount() > 0 ? model_.table().name : "";
     model_.setTable(isTable ? tables_[page] : StateTable(), snapshot().zone(), tablesTime_);
     table_->setVisible(!isRecord);
-    caption_->setVisible(!isRecord);
+    const bool hasRoom = height() > 18 * fontMetrics().height();
+    caption_->setVisible(!isRecord && (hasRoom || model_.rowCount() == 0 || !model_.table().complete));
     record_->setVisible(isRecord);
 
     const StateTable& table = model_.table();

@@ -22,19 +22,14 @@ int StateModel::columnCount(const QModelIndex& parent) const {
 }
 
 QVariant StateModel::data(const QModelIndex& index, int role) const {
-    if (role != Qt::DisplayRole && role != Qt::TextAlignmentRole) {
+    if (role != Qt::DisplayRole) {
         return {};
     }
     if (cachedRow_ != index.row()) {
         cached_ = table_.entry(index.row());
         cachedRow_ = index.row();
     }
-    const StateTable::Cell& cell = cached_.cells[index.column()];
-    if (role == Qt::DisplayRole) {
-        return toQt(cellText(cell, zone_, now_));
-    }
-    const bool isNumber = std::holds_alternative<std::int64_t>(cell) || std::holds_alternative<double>(cell);
-    return static_cast<int>(Qt::AlignVCenter | (isNumber ? Qt::AlignRight : Qt::AlignLeft));
+    return toQt(cellText(cached_.cells[index.column()], zone_, now_));
 }
 
 QVariant StateModel::headerData(int section, Qt::Orientation orientation, int role) const {

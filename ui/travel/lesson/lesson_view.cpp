@@ -34,7 +34,7 @@ LessonView::LessonView(Requests& requests)
         lessons_->addItem(QString("%1. %2").arg(lessons_->count() + 1).arg(toQt(lesson.title)));
     }
     QFont reading = font();
-    reading.setPointSizeF(reading.pointSizeF() * 1.1);
+    reading.setPointSizeF(reading.pointSizeF() * 1.15);
     text_->setObjectName("lessonText");
     text_->setFont(reading);
     text_->setAlignment(Qt::AlignTop);

@@ -67,16 +67,30 @@ void drawPlotWatermark(QPainter& painter, const PlotProjection& projection, cons
     }
 }
 
-void drawPlotMarks(QPainter& painter, const PlotProjection& projection, const PlotFrame& frame, const Theme& colours) {
-    const double radius = frame.recordCount < 150 ? 4 : frame.recordCount < 800 ? 2.6 : 1.8;
-    const double reach = frame.firings.size() < 40 ? 5.5 : 3;
+/// Too many diamonds would bury the records, so they give way to ticks along the bottom.
+bool firingsAreTicks(const PlotFrame& frame) {
+    return frame.firings.size() > 60;
+}
+
+void drawPlotFirings(QPainter& painter, const PlotProjection& projection, const PlotFrame& frame,
+                     const Theme& colours) {
+    const double reach = frame.firings.size() < 20 ? 7.5 : 4.5;
+    painter.setPen(QPen(colours.fired, 1.2));
     for (const PlotFrame::Firing& firing : frame.firings) {
         const QPointF at = projection.pixelOf(firing.point);
-        painter.setPen(QPen(colours.fired, 1.2));
+        if (firingsAreTicks(frame)) {
+            painter.fillRect(QRectF(std::floor(at.x()), projection.area.bottom() - 6, 1, 6), colours.fired);
+            continue;
+        }
         painter.setBrush(firing.atEnd ? colours.surface : colours.fired);
         painter.drawPolygon(QPolygonF{at + QPointF(0, -reach), at + QPointF(reach, 0), at + QPointF(0, reach),
                                       at + QPointF(-reach, 0)});
     }
+}
+
+void drawPlotRecords(QPainter& painter, const PlotProjection& projection, const PlotFrame& frame,
+                     const Theme& colours) {
+    const double radius = frame.recordCount < 150 ? 4 : frame.recordCount < 800 ? 2.6 : 1.8;
     painter.setPen(radius > 3 ? QPen(colours.surface, 1) : QPen(Qt::NoPen));
     painter.setBrush(colours.record);
     for (const PlotFrame::Record& record : frame.records) {
@@ -137,11 +151,12 @@ PlotPicture drawPlot(const Run& run, const PlotViewport& viewport, QSize size, d
     QPainter painter(&picture.image);
     painter.setRenderHint(QPainter::Antialiasing);
     drawPlotWindows(painter, projection, picture.frame, colours);
-    drawPlotWatermark(painter, projection, picture.frame, colours);
     if (picture.frame.isDensity()) {
         drawPlotDensity(painter, projection.area, picture.frame, colours);
     }
-    drawPlotMarks(painter, projection, picture.frame, colours);
+    drawPlotWatermark(painter, projection, picture.frame, colours);
+    drawPlotFirings(painter, projection, picture.frame, colours);
+    drawPlotRecords(painter, projection, picture.frame, colours);
     painter.end();
     return picture;
 }
@@ -175,7 +190,7 @@ void paintPlotAxes(QPainter& painter, const PlotProjection& projection, const Ti
     painter.translate(2, area.bottom());
     painter.rotate(-90);
     paintElided(painter, {0, 0, area.height(), line},
-                isLag ? PlotWords::tr("Lag: arrival less event time") : PlotWords::tr("Event time"), theme().muted,
+                isLag ? PlotWords::tr("Lag behind arrival") : PlotWords::tr("Event time"), theme().muted,
                 Qt::AlignHCenter);
     painter.restore();
 }
@@ -195,7 +210,7 @@ void paintPlotLegend(QPainter& painter, const QRectF& strip, const PlotFrame& fr
         entries.append({theme().open, PlotWords::tr("Open window"), Outline});
     }
     if (!frame.firings.empty()) {
-        entries.append({theme().fired, PlotWords::tr("Firing"), Diamond});
+        entries.append({theme().fired, PlotWords::tr("Firing"), firingsAreTicks(frame) ? Upright : Diamond});
     }
     if (std::ranges::any_of(frame.windows, [](const PlotFrame::Box& box) { return box.removed > box.fired; })) {
         entries.append({theme().fired, PlotWords::tr("Kept for late records"), Outline});
