@@ -114,9 +114,8 @@ void LessonView::open(int index) {
 }
 
 void LessonView::goBack() {
-    const auto current = std::ranges::lower_bound(guide_->moments, snapshot().cursor);
     emit requests().pause();
-    emit requests().seek(current == guide_ -> moments.begin() ? *current : *(current - 1));
+    emit requests().seek(guide_ -> moments[std::max<std::size_t>(1, guide_->pageAt(snapshot().cursor)) - 1]);
 }
 
 void LessonView::goOn() {
