@@ -60,7 +60,7 @@ FaultParameter faultAmount(FaultParameter parameter, std::optional<double> Fault
 
 std::span<const FaultParameter> faultParameters() {
     static const std::vector<FaultParameter> parameters{
-        {"input", "Input", "the first, or all if no shard is named",
+        {"input", "Input", "rides; both if no shard is named",
          [](Fault& fault, std::string_view text) { fault.input = text; },
          [](const Fault& fault) { return fault.input; }},
         faultIndex({"shard", "Shard", "all"}, &Fault::shard),

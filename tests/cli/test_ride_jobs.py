@@ -93,15 +93,16 @@ def test_every_edition_gives_the_same_alert(run, write, lines):
 
 
 def test_only_more_than_two_hours_is_long_and_the_end_of_the_input_decides_nothing(run, write):
-    rides = write("rides.csv", start("exact", 0), end("exact", 0, 120), start("over", 1), end("over", 1, 121.05),
-                  start("lost", 2), start("edge", 180), start("young", 290), end("orphan", 0, 300))
+    exact, over, lost, edge, young, orphan = "123456"
+    rides = write("rides.csv", start(exact, 0), end(exact, 0, 120), start(over, 1), end(over, 1, 121.05),
+                  start(lost, 2), start(edge, 180), start(young, 290), end(orphan, 0, 300))
     results = run("long-rides", rides, "--shards", 1)
-    assert ids(results, "long_rides") == ["over", "lost"]
-    assert ids(results, "open_rides") == ["edge", "young"]
+    assert ids(results, "long_rides") == [over, lost]
+    assert ids(results, "open_rides") == [edge, young]
     assert results.summary["fired_at_end"] == 2
     stalled = run("long-rides", rides, "--shards", 64)
     assert [(row["ride_id"], row["fired_at_end"]) for row in stalled.rows("long_rides")] == [
-        ("over", "false"), ("lost", "true")]
+        (over, "false"), (lost, "true")]
 
 
 def test_coordinates_are_rounded_to_floats_before_they_meet_the_edges(run, write):

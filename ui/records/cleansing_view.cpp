@@ -52,7 +52,7 @@ void CleansingView::draw() {
     widget_->setCaption({tr("%1 kept, %2 dropped").arg(countText(map_->kept()), countText(map_->dropped())),
                          tr("%1 of the dropped events have no position").arg(countText(map_->nowhere()))});
     widget_->setLegend({{theme().open, tr("Kept, at its start")},
-                        {theme().late, tr("Dropped, at the end outside"), LegendEntry::Mark::Dot},
+                        {theme().late, tr("Dropped, at its end that is outside"), LegendEntry::Mark::Dot},
                         {theme().text, tr("City box"), LegendEntry::Mark::Outline}});
 }
 

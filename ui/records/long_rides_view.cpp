@@ -37,9 +37,9 @@ RideBoardView::Content LongRidesView::contentOf(const RideBoard& board, const Sn
     return {{{tr("Alerts"), tally.alerts, theme().late},
              {tr("Pending timers"), tally.waiting[0], theme().open},
              {tr("Ended before their timer"), tally.pairs, theme().fired},
-             {tr("ENDs without a START"), tally.waiting[1], theme().warning}},
+             {tr("ENDs in state"), tally.waiting[1], theme().warning}},
             {{tr("Alerts"), theme().late},
-             {{{tr("Pending timers"), theme().open}, {tr("ENDs without a START"), theme().warning}}}},
+             {{{tr("Pending timers"), theme().open}, {tr("ENDs in state"), theme().warning}}}},
             {timers, alerts}};
 }
 

@@ -14,6 +14,15 @@ namespace {
 constexpr double historyStrip = 18;
 constexpr double historyScaleWidth = 38;
 
+/// The next round number for the top of a scale.
+std::uint32_t historyCeiling(std::uint32_t count) {
+    std::uint32_t step = 1;
+    for (bool five = true; count / step >= 15; five = !five) {
+        step *= five ? 5 : 2;
+    }
+    return (count + step - 1) / step * step;
+}
+
 double historyHeight(const QRectF& plot, std::uint32_t count, std::uint32_t top) {
     return plot.height() * std::min(count, top) / top;
 }
@@ -87,6 +96,7 @@ void RideHistoryChart::paintEmitted(QPainter& painter, const QRectF& plot, Arriv
     for (std::size_t step = 1; step < tallies.size(); ++step) {
         top = std::max(top, tallies[step].emitted - tallies[step - 1].emitted);
     }
+    top = historyCeiling(top);
     paintScale(painter, plot, top);
     for (std::size_t step = 0; step < std::min(passed(now), tallies.size() - 1); ++step) {
         const std::uint32_t count =
@@ -105,6 +115,7 @@ void RideHistoryChart::paintWaiting(QPainter& painter, const QRectF& plot, Arriv
     for (const RideTally& past : history_->tallies) {
         top = std::max({top, past.waiting[0], past.waiting[1]});
     }
+    top = historyCeiling(top);
     paintScale(painter, plot, top);
     const std::size_t steps = passed(now);
     for (std::size_t side = 2; side-- > 0 && steps > 0;) {

@@ -42,6 +42,12 @@ def assert_same(ours, theirs, essence, at_least):
     assert sorted(map(essence, ours)) == sorted(map(essence, theirs))
 
 
+@pytest.fixture(autouse=True)
+def quick_compiler(monkeypatch):
+    """These jobs end before the JVM's optimising compiler pays off."""
+    monkeypatch.setenv("FLINK_JAVA_OPTS", "-XX:TieredStopAtLevel=1")
+
+
 @pytest.fixture(scope="module")
 def generated(tmp_path_factory):
     folder = tmp_path_factory.mktemp("generated")
