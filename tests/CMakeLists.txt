@@ -23,3 +23,11 @@ foreach(label cli services flink)
       SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
   endforeach()
 endforeach()
+
+# Programs that drive the real window, for ./dev bench and ./dev screenshots.
+foreach(source benchmarks/bench_window.cpp screenshots/screenshots.cpp)
+  cmake_path(GET source STEM name)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source} ui/support/harness.cpp)
+  target_link_libraries(${name} PRIVATE tidemark_options tidemark_controller Qt6::Test)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests UNITY_BUILD OFF)
+endforeach()
