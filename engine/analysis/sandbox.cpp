@@ -125,20 +125,46 @@ std::string sandboxTextOf(const Scenario& scenario, std::string_view line) {
     return line.starts_with('{') ? std::string(line) : json.dump();
 }
 
-/// A record's event time, where it is plain to see: a date, or epoch seconds or milliseconds.
-std::optional<std::int64_t> plainEventTime(const Scenario& scenario, const SandboxJson& json) {
-    const std::optional<BriefFields> fields = briefFieldsOf(scenario.input);
-    if (!fields || !json.contains(fields->time)) {
-        return std::nullopt;
-    }
-    const SandboxJson& time = json[fields->time];
-    if (time.is_string()) {
-        return scenario.input.timeZone.parse(time.get<std::string>());
-    }
+/// A value as a time, where that is plain to see: a date, or epoch seconds or milliseconds.
+std::optional<std::int64_t> plainSandboxTime(const Scenario& scenario, const SandboxJson& value) {
     constexpr double earliestEpoch = 1e8;
     constexpr double latestEpoch = 1e14;
-    const bool isEpoch = time.is_number() && time >= earliestEpoch && time < latestEpoch;
-    return isEpoch ? typedSandboxTime(scenario, time.dump()) : std::nullopt;
+    if (value.is_string()) {
+        const std::string text = value.get<std::string>();
+        return text.find('-', 1) == std::string::npos ? std::nullopt : scenario.input.timeZone.parse(text);
+    }
+    const bool isEpoch = value.is_number() && value >= earliestEpoch && value < latestEpoch;
+    return isEpoch ? typedSandboxTime(scenario, value.dump()) : std::nullopt;
+}
+
+std::optional<std::int64_t> plainEventTime(const Scenario& scenario, const SandboxJson& json) {
+    const std::optional<BriefFields> fields = briefFieldsOf(scenario.input);
+    return fields && json.contains(fields->time) ? plainSandboxTime(scenario, json[fields->time]) : std::nullopt;
+}
+
+/// The first record may be the user's own, which lacks the fields that a new sandbox expects.
+void adoptFieldsOf(const SandboxJson& first, Scenario& scenario) {
+    InputSettings& input = scenario.input;
+    const auto isAbsent = [&](const std::string& field) {
+        return !first.contains(field) && !first.contains(field.substr(0, field.find('.')));
+    };
+    std::erase_if(input.keyFields, isAbsent);
+    std::erase_if(input.aggregates, [&](const Aggregate& each) { return !each.field.empty() && isAbsent(each.field); });
+    if (!isAbsent(input.timeField)) {
+        return;
+    }
+    std::vector<std::string> times;
+    for (const auto& member : first.items()) {
+        if (plainSandboxTime(scenario, member.value())) {
+            times.push_back(member.key());
+        }
+    }
+    if (times.size() != 1) {
+        throw Error(
+            "the record has no field \"{}\". Name the one that holds its event time in the scenario's settings{}.",
+            input.timeField, times.empty() ? "" : ": " + listInWords(times, "or"));
+    }
+    input.timeField = times.front();
 }
 
 /// Gives the record its shard, and moves the clock to the tick that follows its arrival.
@@ -158,7 +184,11 @@ void addSandboxLine(Scenario& scenario, std::string_view line, ShardId shard, Ar
                     SandboxArrival arrival) {
     InputSettings& input = scenario.input;
     SandboxRecord record{earliest, shard, sandboxTextOf(scenario, line)};
-    const std::optional<std::int64_t> due = plainEventTime(scenario, SandboxJson::parse(record.text));
+    const SandboxJson json = SandboxJson::parse(record.text);
+    if (input.sandbox.empty() && input.job == JobKind::Events) {
+        adoptFieldsOf(json, scenario);
+    }
+    const std::optional<std::int64_t> due = plainEventTime(scenario, json);
     if (due && arrival == SandboxArrival::NotBeforeDue) {
         // The first record takes the clock with it, so that pasted data of any year arrives on time.
         record.arrival = input.sandbox.empty() ? ArrivalTime{*due} : std::max(record.arrival, ArrivalTime{*due});

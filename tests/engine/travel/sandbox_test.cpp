@@ -89,6 +89,12 @@ TEST(Sandboxes, nameTheShardThatHoldsTheWatermarkAndTheSessionsThatMerge) {
     EXPECT_EQ(did.at(2), "merged 2 sessions into session 12:00:01–12:00:30");
 }
 
+TEST(Sandboxes, takeTheirFieldsFromAPastedFirstRecord) {
+    const Scenario scenario = sandboxWith(R"({"user": "ana", "at": "2010-01-02T01:00:07Z", "clicks": 3})");
+    EXPECT_EQ(whatEachDid(scenario).at(0), "opened window 01:00:00–01:00:10; moved the watermark to 01:00:06.999");
+    EXPECT_THROW(sandboxWith(R"({"from": 1704110405, "to": 1704110409})"), Error);
+}
+
 TEST(Sandboxes, mixTypedTimesWithPastedEpochNumbers) {
     Progress progress;
     const auto run = runScenario(sandboxWith("5 a 3\n"
