@@ -2,6 +2,7 @@
 #include "app/commands/report_text.h"
 #include "app/commands/terminal_progress.h"
 #include "engine/analysis/shared/phrases.h"
+#include "engine/analysis/shared/round_durations.h"
 #include "engine/analysis/tune/flink_settings.h"
 #include "engine/analysis/tune/tuning.h"
 #include "engine/base/text.h"
@@ -22,7 +23,7 @@ void printTuning(const Tuning& tuning, const Run& run) {
     for (const Tuning::Point& point : tuning.curve) {
         const bool isCurrent = point.outOfOrderness == run.scenario.outOfOrderness();
         table.push_back(
-            {fmt::format("{}{}{}", formatDuration(point.outOfOrderness),
+            {fmt::format("{}{}{}", spellDuration(point.outOfOrderness),
                          point.outOfOrderness == tuning.least ? " (least)" : "", isCurrent ? " (now)" : ""),
              formatShare(point.loss.share()), formatCount(point.loss.late), formatCount(point.loss.partlyLate),
              point.delay.median ? describeDuration(*point.delay.median) : "none fires", formatCount(point.peakState)});

@@ -81,7 +81,10 @@ private:
         story_.outcome = isStuck ? Story::Outcome::Held : Story::Outcome::Waiting;
         story_.headline = name + " has not fired";
         if (!facts_.blockingShards.empty()) {
-            story_.headline += fmt::format(": it is waiting for {}", say_.shards(facts_.blockingShards));
+            const std::size_t count = facts_.blockingShards.size();
+            story_.headline +=
+                ": it is waiting for " +
+                (count > 1 && count == sources_.shards().size() ? "every shard" : say_.shards(facts_.blockingShards));
         }
         story_.headline += ".";
         tellBlockers();

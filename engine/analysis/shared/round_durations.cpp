@@ -1,5 +1,7 @@
 #include "engine/analysis/shared/round_durations.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <vector>
 
@@ -33,6 +35,19 @@ Duration roundedUp(Duration span) {
 
 Duration roundedDown(Duration span) {
     return *(std::ranges::upper_bound(roundDurations(), std::max(span, 1ms)) - 1);
+}
+
+std::string spellDuration(Duration span) {
+    std::string text = formatDuration(span);
+    if (span < 1s || (!text.ends_with("ms") && text.size() <= 3)) {
+        return text;
+    }
+    text.clear();
+    for (const auto& [unit, symbol] : {std::pair<Duration, char>{24h, 'd'}, {1h, 'h'}, {1min, 'm'}}) {
+        text += span < unit ? "" : fmt::format("{}{}", span / unit, symbol);
+        span %= unit;
+    }
+    return span == 0ms ? text : fmt::format("{}{}s", text, static_cast<double>(span.count()) / 1000);
 }
 
 } // namespace tidemark

@@ -14,4 +14,7 @@ namespace tidemark {
 /// Never less than 1 ms.
 [[nodiscard]] Duration roundedDown(Duration span);
 
+/// Exact and fit for an option like formatDuration(), but easier to read where it is not round: "2m50.001s".
+[[nodiscard]] std::string spellDuration(Duration span);
+
 } // namespace tidemark

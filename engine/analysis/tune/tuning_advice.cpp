@@ -1,6 +1,7 @@
 #include "engine/analysis/tune/tuning_advice.h"
 
 #include "engine/analysis/shared/phrases.h"
+#include "engine/analysis/shared/round_durations.h"
 #include "engine/analysis/shared/shard_gaps.h"
 #include "engine/base/text.h"
 
@@ -17,13 +18,9 @@ std::string verdictOf(const Tuning& tuning) {
             formatShare(tuning.maxLoss), countOf(tuning.curve.back().loss.late, "record"));
     }
     const Tuning::Point& point = tuning.pointAt(*tuning.least);
-    std::string value = formatDuration(*tuning.least);
-    if (*tuning.least > 1min && *tuning.least % 1min != 0ms) {
-        value += fmt::format(" (about {})", describeDuration(*tuning.least));
-    }
     std::string verdict =
         fmt::format("The least out-of-orderness that loses at most {} is {}. It loses {} of {} ({})",
-                    formatShare(tuning.maxLoss), value, formatCount(point.loss.late),
+                    formatShare(tuning.maxLoss), spellDuration(*tuning.least), formatCount(point.loss.late),
                     countOf(point.loss.late + point.loss.counted, "record"), formatShare(point.loss.share()));
     if (point.delay.median && *point.delay.median >= 0ms) {
         verdict += fmt::format(", and results typically come {} after their window's end",

@@ -4,6 +4,7 @@
 #include "engine/analysis/explain/window_explanation.h"
 #include "engine/analysis/finding.h"
 #include "engine/analysis/shared/phrases.h"
+#include "engine/analysis/shared/round_durations.h"
 #include "engine/analysis/state_size.h"
 #include "engine/analysis/tune/tuning.h"
 #include "engine/base/random.h"
@@ -112,14 +113,17 @@ TEST(Explain, aWindowHasFiredFromTheMomentThatItNamesAndNotBefore) {
     EXPECT_TRUE(rc::check([](std::uint64_t seed) {
         const auto run = awkwardRun(seed);
         for (const WindowTotal& total : run->mainWindows()->windows()) {
-            const WindowExplanation last = explainWindow(*run, total.window, {}, run->watermarks->end());
-            RC_ASSERT(last.contents.records >= total.records);
+            const WindowExplanation whole = explainWindow(*run, total.window, {}, run->watermarks->end());
+            RC_ASSERT(whole.contents.records >= total.records);
+            const std::string key =
+                std::ranges::max(whole.contents.rows, {}, [](const auto& row) { return row.held.count; }).key;
+            const WindowExplanation last = explainWindow(*run, total.window, key, run->watermarks->end());
             RC_ASSERT(last.contents.records <= last.contents.completeRecords);
             RC_ASSERT(last.firedAtEnd == run->mainWindows()->firesAtEnd(total.window));
             if (const auto moment = last.firedAt) {
                 const Cursor before{moment->time, moment->arrived - (moment->ticked ? 0 : 1), false};
-                RC_ASSERT(explainWindow(*run, total.window, {}, *moment).fired);
-                RC_ASSERT(!explainWindow(*run, total.window, {}, before).fired);
+                RC_ASSERT(explainWindow(*run, total.window, key, *moment).fired);
+                RC_ASSERT(!explainWindow(*run, total.window, key, before).fired);
             }
         }
     }));
@@ -182,6 +186,12 @@ TEST(Findings, everyLossIsAWarningWhoseFixKeepsTheRecords) {
             }
         }
     }));
+}
+
+TEST(Phrases, aDurationThatIsSpeltOutReadsBackExactly) {
+    EXPECT_EQ(spellDuration(170'001ms), "2m50.001s");
+    EXPECT_TRUE(
+        rc::check([](std::uint32_t ms) { RC_ASSERT(parseDuration(spellDuration(Duration(ms))) == Duration(ms)); }));
 }
 
 TEST(Phrases, aShareIsNeverRoundedToNothingOrToEverything) {

@@ -110,7 +110,8 @@ void LinePlot::paintAxes(QPainter& painter) const {
         if (x - half >= right + 14 && x + half <= width()) {
             right = x + half;
             painter.drawLine(QPointF(x, area.bottom()), QPointF(x, area.bottom() + 3));
-            painter.drawText(QRectF(x - 100, area.bottom() + 3, 200, plotFooterHeight - 3), Qt::AlignCenter, tick.label);
+            painter.drawText(QRectF(x - 100, area.bottom() + 3, 200, plotFooterHeight - 3), Qt::AlignCenter,
+                             tick.label);
         }
     }
 }
@@ -130,20 +131,29 @@ bool LinePlot::paintLine(QPainter& painter, const Line& line) const {
         isBroken = std::isnan(point.y());
     }
     // Wide pens are slow on long jagged lines.
-    painter.strokePath(path, QPen(line.colour, line.points.size() > 200 ? 1 : 1.6, line.dashed ? Qt::DashLine : Qt::SolidLine));
+    painter.strokePath(
+        path, QPen(line.colour, line.points.size() > 200 ? 1 : 1.6, line.dashed ? Qt::DashLine : Qt::SolidLine));
     return path.elementCount() > 0;
 }
 
 void LinePlot::paintMarkers(QPainter& painter) const {
     const QRectF area = plotArea();
-    double top = area.top();
     for (const Marker& marker : content_.markers) {
         const double x = pixelOf({marker.x, 0}).x();
         painter.setPen(QPen(marker.colour, 1, marker.label.isEmpty() ? Qt::SolidLine : Qt::DashLine));
         painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()));
-        const bool onLeft = x + painter.fontMetrics().horizontalAdvance(marker.label) + 5 > area.right();
-        painter.drawText(QRectF(onLeft ? x - 205 : x + 5, top, 200, 16), onLeft ? Qt::AlignRight : Qt::AlignLeft, marker.label);
-        top += 16;
+    }
+    double top = area.top() + 2;
+    for (const Marker& marker : content_.markers) {
+        if (!marker.label.isEmpty()) {
+            QRectF box(0, top, painter.fontMetrics().horizontalAdvance(marker.label) + 8, 16);
+            const double centred = pixelOf({marker.x, 0}).x() - box.width() / 2;
+            box.moveLeft(std::max(area.left() - 4, std::min(centred, area.right() + 4 - box.width())));
+            painter.fillRect(box, theme().surface);
+            painter.setPen(marker.colour);
+            painter.drawText(box, Qt::AlignCenter, marker.label);
+            top += box.height() + 2;
+        }
     }
 }
 
@@ -163,6 +173,7 @@ void LinePlot::paintEvent(QPaintEvent* /*event*/) {
             legend.append({line.colour, line.label, LegendEntry::Mark::Line});
         }
     }
+    std::ranges::sort(legend, {}, &LegendEntry::label);
     paintLegend(painter, header.adjusted(painter.fontMetrics().horizontalAdvance(content_.title) + 10, 0, 0, 0), legend,
                 Qt::AlignRight);
     paintAxes(painter);

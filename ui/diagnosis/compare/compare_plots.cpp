@@ -19,15 +19,16 @@ public:
     ComparisonPlotter(ComparedQuantity quantity, const TimeZone& zone) : quantity_(quantity), zone_(zone) {}
 
     [[nodiscard]] LinePlot::Content plot(const Comparison& comparison, TimeSpan span) const {
-        const QStringList titles{tr("Watermark"), tr("Watermark's lag behind the clock"), tr("Late records so far"),
-                                 tr("State, in entries")};
+        const QStringList titles{tr("Watermark's lag behind the clock"), tr("Watermark"), tr("Late records so far"),
+                                 tr("Most entries in state")};
         LinePlot::Content content{.title = titles[static_cast<int>(quantity_)],
-                                  .x = timeAxis(span, 84),
+                                  .x = timeAxis(span, 70),
                                   .emptyText = tr("Neither watermark leaves its minimum")};
         std::vector<double> values;
         for (const std::size_t side : {1, 0}) {
             const LinePlot::Line line{side == 0 ? tr("A, pinned") : tr("B, now"), theme().category(side),
-                                      pointsOf(comparison.runs[side], span), side == 0};
+                                      pointsOf(comparison.runs[side], span),
+                                      side == 0 && quantity_ != ComparedQuantity::Lag};
             content.lines.append(line);
             for (const QPointF& point : line.points) {
                 if (!std::isnan(point.y())) {
@@ -39,21 +40,24 @@ public:
         if (quantity_ == ComparedQuantity::Watermark) {
             content.y = timeAxis(values.empty() ? span : TimeSpan{std::llround(least), std::llround(most) + 1}, 40);
         } else {
-            content.y = quantity_ == ComparedQuantity::Lag ? LinePlot::Axis::ofDurations(least, most)
-                                                           : LinePlot::Axis::ofNumbers(0, std::max(most, 4.0), compactNumber);
+            content.y = quantity_ == ComparedQuantity::Lag
+                            ? LinePlot::Axis::ofDurations(least, most)
+                            : LinePlot::Axis::ofNumbers(0, std::max(most, 4.0), compactNumber);
         }
         content.describe = [*this, lines = content.lines](int index) {
             const QPointF b = lines[0].points[index];
             const auto a = std::ranges::lower_bound(lines[1].points, b.x(), {}, &QPointF::x);
-            return std::pair(timeText(std::llround(b.x()), zone_),
-                             tr("A: %1\nB: %2").arg(a == lines[1].points.end() ? tr("over") : textOf(a->y()), textOf(b.y())));
+            return std::pair(
+                timeText(std::llround(b.x()), zone_),
+                tr("A: %1\nB: %2").arg(a == lines[1].points.end() ? tr("over") : textOf(a->y()), textOf(b.y())));
         };
         return content;
     }
 
 private:
     [[nodiscard]] LinePlot::Axis timeAxis(TimeSpan span, double spacing) const {
-        return {static_cast<double>(span.begin), static_cast<double>(span.end), [span, spacing, zone = zone_](double pixels) {
+        return {static_cast<double>(span.begin), static_cast<double>(span.end),
+                [span, spacing, zone = zone_](double pixels) {
                     QList<LinePlot::Tick> ticks;
                     for (const TimeAxis::Tick& tick : TimeAxis(span, 0, std::max(pixels, 1.0), zone).ticks(spacing)) {
                         ticks.append({static_cast<double>(tick.ms), tick.label});
@@ -70,8 +74,12 @@ private:
             }
         };
         if (quantity_ == ComparedQuantity::State) {
-            for (const StateSize::Sample& sample : run.state.samples) {
-                add(sample.time, sample.most);
+            // Only the peaks, or the rise and fall with each window would fill the plot.
+            const std::span samples(run.state.samples);
+            const std::size_t group = 1 + samples.size() / 100;
+            for (std::size_t first = 0; first < samples.size(); first += group) {
+                const auto some = samples.subspan(first, std::min(group, samples.size() - first));
+                add(some.back().time, std::ranges::max(some, {}, &StateSize::Sample::most).most);
             }
             return points;
         }
@@ -94,7 +102,8 @@ private:
         if (quantity_ == ComparedQuantity::Watermark) {
             return timeText(std::llround(value), zone_);
         }
-        return quantity_ == ComparedQuantity::Lag ? durationText(Duration(std::llround(value))) : countText(std::llround(value));
+        return quantity_ == ComparedQuantity::Lag ? durationText(Duration(std::llround(value)))
+                                                  : countText(std::llround(value));
     }
 
     ComparedQuantity quantity_;
@@ -103,8 +112,8 @@ private:
 
 } // namespace
 
-LinePlot::Content comparisonPlot(const Comparison& comparison, ComparedQuantity quantity, const Both<Bulk>& arrivalTimes,
-                                 const TimeZone& zone) {
+LinePlot::Content comparisonPlot(const Comparison& comparison, ComparedQuantity quantity,
+                                 const Both<Bulk>& arrivalTimes, const TimeZone& zone) {
     const auto& [a, b] = arrivalTimes;
     const std::int64_t begin = std::min(a.firstMs, b.firstMs);
     return ComparisonPlotter(quantity, zone).plot(comparison, {begin, std::max({a.lastMs, b.lastMs, begin + 1})});

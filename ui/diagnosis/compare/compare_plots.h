@@ -6,7 +6,7 @@
 
 namespace tidemark {
 
-enum class ComparedQuantity { Watermark, Lag, Late, State };
+enum class ComparedQuantity { Lag, Watermark, Late, State };
 
 /// Both runs over arrival time. The first line is B's.
 [[nodiscard]] LinePlot::Content comparisonPlot(const Comparison& comparison, ComparedQuantity quantity,

@@ -50,12 +50,12 @@ QWidget* CompareView::makeResults() {
     tabs_->setObjectName("compare.tabs");
     tabs_->setAccessibleName(tr("Ways to show the difference"));
     tabs_->setDocumentMode(true);
-    for (const auto& [id, title] : {std::pair{"watermark", tr("Watermark")}, {"lag", tr("Lag")}, {"late", tr("Loss")},
-                                    {"state", tr("State")}}) {
+    for (const auto& [id, title] :
+         {std::pair{"lag", tr("Lag")}, {"watermark", tr("Watermark")}, {"late", tr("Loss")}, {"state", tr("State")}}) {
         auto* plot = new LinePlot(QString("compare.") + id, title);
         connect(plot, &LinePlot::clicked, this, [this, plot](int point) {
             const ArrivalTime time{std::llround(plot->content().lines.front().points[point].x())};
-            emit requests().seek(snapshot().run->arrivals->cursorAt(time));
+            emit requests().seek(snapshot().run -> arrivals->cursorAt(time));
         });
         plots_.append(plot);
         tabs_->addTab(plot, title);
@@ -139,12 +139,13 @@ void CompareView::display() {
     }
     const Both<Bulk> times{bulkOfArrivalTimes(*pinned_->arrivals), bulkOfArrivalTimes(*current->arrivals)};
     for (int index = 0; index < plots_.size(); ++index) {
-        plots_[index]->setContent(comparisonPlot(*comparison_, static_cast<ComparedQuantity>(index), times, current->zone()));
+        plots_[index]->setContent(
+            comparisonPlot(*comparison_, static_cast<ComparedQuantity>(index), times, current->zone()));
         plots_[index]->setMarkers({{static_cast<double>(snapshot().cursor.time.ms), {}, theme().cursor}});
     }
-    DataTable windows{{tr("Window"), tr("Records in A"), tr("in B"), tr("Rows that differ")}};
+    DataTable windows{{tr("Window end"), tr("Records A"), tr("B"), tr("Rows off")}};
     for (const auto& each : comparison_->windows.value_or(WindowDifferences()).windows) {
-        windows.append({spanText(each.window.start.ms, each.window.end.ms, current->zone()), countText(each.records[0]),
+        windows.append({toQt(current->zone().format(each.window.end.ms)), countText(each.records[0]),
                         countText(each.records[1]), countText(each.differingRows)});
     }
     const QSignalBlocker keepsSelection(windows_);

@@ -55,9 +55,8 @@ ExplainView::ExplainView(Requests& requests)
         emit this->requests().pause();
         emit this->requests().seek(*shown_.story.moment);
     });
-    connect(&background_, &Background::failed, this, [this](const QString& message) {
-        display({{.headline = message.toStdString()}});
-    });
+    connect(&background_, &Background::failed, this,
+            [this](const QString& message) { display({{.headline = message.toStdString()}}); });
 }
 
 void ExplainView::present(const Snapshot& snapshot) {
@@ -66,7 +65,8 @@ void ExplainView::present(const Snapshot& snapshot) {
     Subject subject = question_.subject;
     if (selection.record && selection.record != before.record) {
         subject = Subject::Arrival;
-    } else if ((selection.window && selection.window != before.window) || (subject == Subject::Arrival && !selection.record)) {
+    } else if ((selection.window && selection.window != before.window) ||
+               (subject == Subject::Arrival && !selection.record)) {
         subject = Subject::Window;
     }
     const bool isNew = question_.run.lock() != snapshot.run || selection != before;
@@ -121,19 +121,22 @@ ExplainView::Answer ExplainView::aboutWindow(const Question& question, const Run
     const std::optional<Window> watched = windowToWatch(run, question.cursor);
     if (!watched) {
         return {{.details = {tr("No window here waits for the watermark. Choose a record, or type its number, to see "
-                                "what became of it.").toStdString()}}};
+                                "what became of it.")
+                                 .toStdString()}}};
     }
     // A session belongs to its key, so the oldest need not be the selected key's.
     const bool usesKey = question.selection.window || run.mainWindows()->grid() != nullptr;
-    const WindowExplanation explanation = explainWindow(run, question.selection.window.value_or(*watched),
-                                                        usesKey ? question.selection.key : std::nullopt, question.cursor);
+    const WindowExplanation explanation =
+        explainWindow(run, question.selection.window.value_or(*watched),
+                      usesKey ? question.selection.key : std::nullopt, question.cursor);
     const WindowContents& contents = explanation.contents;
     DataTable rows{{tr("Key"), tr("Count"), tr("Complete")}};
     for (const std::string& measure : contents.measures) {
         rows.front() << toQt(measure) << tr("Complete");
     }
     for (const WindowContents::Row& row : contents.rows) {
-        rows.append({row.key.empty() ? tr("(none)") : toQt(row.key), countText(row.held.count), countText(row.complete.count)});
+        rows.append(
+            {row.key.empty() ? tr("(none)") : toQt(row.key), countText(row.held.count), countText(row.complete.count)});
         for (std::size_t measure = 0; measure < contents.measures.size(); ++measure) {
             rows.back() << toQt(row.held.valueText(measure)) << toQt(row.complete.valueText(measure));
         }
@@ -145,6 +148,7 @@ void ExplainView::display(const Answer& answer) {
     QStringList details;
     std::ranges::transform(answer.story.details, std::back_inserter(details), toQt);
     setParagraph(*headline_, toQt(answer.story.headline));
+    markOutcome(answer.story.outcome);
     setParagraph(*details_, details.join("\n\n"));
     goThere_->setVisible(answer.story.moment.has_value());
     if (answer.story.remedies != shown_.story.remedies) {
@@ -158,6 +162,19 @@ void ExplainView::display(const Answer& answer) {
         rows_->setFixedHeight(rows_->rowHeight(0) * (std::min(rows_->rowCount(), 10) + 2));
     }
     shown_ = answer;
+}
+
+void ExplainView::markOutcome(Story::Outcome outcome) {
+    const std::array colours{theme().fired, theme().open, theme().warning, theme().late, theme().idle};
+    const QString style = QString("border-left: 3px solid %1; padding-left: 2px;")
+                              .arg(colours.at(static_cast<std::size_t>(outcome)).name());
+    if (style != headline_->styleSheet()) {
+        headline_->setStyleSheet(style);
+    }
+}
+
+void ExplainView::themeChanged() {
+    markOutcome(shown_.story.outcome);
 }
 
 void ExplainView::displayRemedies(const std::vector<Story::Remedy>& remedies) {

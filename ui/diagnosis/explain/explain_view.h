@@ -26,6 +26,7 @@ public:
 
 protected:
     void present(const Snapshot& snapshot) override;
+    void themeChanged() override;
 
 private:
     enum class Subject { Window, Arrival, TypedRecord };
@@ -52,6 +53,7 @@ private:
     void askAboutTypedRecord();
     void followTheWatermark();
     void display(const Answer& answer);
+    void markOutcome(Story::Outcome outcome);
     void displayRemedies(const std::vector<Story::Remedy>& remedies);
 
     QLineEdit* recordInput_;

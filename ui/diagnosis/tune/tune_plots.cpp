@@ -17,13 +17,15 @@ namespace {
 struct DisorderScale {
     double unit = 1;
 
-    [[nodiscard]] double operator()(Duration value) const { return std::log1p(static_cast<double>(value.count()) / unit); }
+    [[nodiscard]] double operator()(Duration value) const {
+        return std::log1p(static_cast<double>(value.count()) / unit);
+    }
 
     [[nodiscard]] LinePlot::Axis axisTo(Duration most) const {
         QList<LinePlot::Tick> ticks{{0, "0"}};
         for (const Duration value : roundDurations()) {
             if (value <= most && static_cast<double>(value.count()) >= unit) {
-                ticks.append({(*this)(value), toQt(formatDuration(value))});
+                ticks.append({(*this)(value), toQt(spellDuration(value))});
             }
         }
         return {0, (*this)(most), [ticks](double) { return ticks; }};
@@ -70,12 +72,13 @@ TunePlots::TunePlots()
 
 void TunePlots::setTuning(const Tuning& tuning, Duration current) {
     using Point = Tuning::Point;
-    const DisorderScale scale{tuning.curve.size() > 1 ? static_cast<double>(tuning.curve[1].outOfOrderness.count()) : 1};
+    const DisorderScale scale{tuning.curve.size() > 1 ? static_cast<double>(tuning.curve[1].outOfOrderness.count())
+                                                      : 1};
     LinePlot::Content content{.x = scale.axisTo(tuning.curve.back().outOfOrderness),
                               .markers = {{scale(current), {}, theme().cursor}}};
     content.describe = [curve = tuning.curve](int index) {
         const Point& point = curve[index];
-        return std::pair(tr("Click to apply %1").arg(toQt(formatDuration(point.outOfOrderness))),
+        return std::pair(tr("Click to apply %1").arg(toQt(spellDuration(point.outOfOrderness))),
                          tr("%1 late (%2), %3 partly late\nMedian delay: %4\nPeak state: %5")
                              .arg(countText(point.loss.late), toQt(formatShare(point.loss.share())),
                                   countText(point.loss.partlyLate),
@@ -107,10 +110,12 @@ void TunePlots::setTuning(const Tuning& tuning, Duration current) {
         content.lines[1].dashed = true;
     }
     const double worst = rangeOfLines(content.lines).second;
-    content.y = LinePlot::Axis::ofNumbers(0, worst > 0 ? worst : 0.01, [](double share) { return toQt(formatShare(share)); });
-    content.markers.front().label = tr("now: %1").arg(toQt(formatDuration(current)));
+    content.y =
+        LinePlot::Axis::ofNumbers(0, worst > 0 ? worst : 0.01, [](double share) { return toQt(formatShare(share)); });
+    content.markers.front().label = tr("now: %1").arg(toQt(spellDuration(current)));
     if (tuning.least) {
-        content.markers.append({scale(*tuning.least), tr("least: %1").arg(toQt(formatDuration(*tuning.least))), theme().fired});
+        content.markers.append(
+            {scale(*tuning.least), tr("least: %1").arg(toQt(spellDuration(*tuning.least))), theme().fired});
     }
     loss_->setContent(content);
 }

@@ -2,6 +2,7 @@
 
 #include "engine/analysis/shared/deadlines.h"
 #include "engine/analysis/shared/phrases.h"
+#include "engine/analysis/shared/round_durations.h"
 #include "engine/analysis/tune/flink_settings.h"
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"
@@ -146,12 +147,12 @@ void TuneView::retune() {
     if (!tuning_) {
         displayProblem(tr("Measuring how late each record is…"));
     }
-    background_.start(
-        [run, text = maxLoss_->currentText().toStdString()](Progress& progress) { return tune(*run, parseLoss(text), progress); },
-        [this](Tuning tuning) {
-            tuning_ = std::move(tuning);
-            display();
-        });
+    background_.start([run, text = maxLoss_->currentText().toStdString()](
+                          Progress& progress) { return tune(*run, parseLoss(text), progress); },
+                      [this](Tuning tuning) {
+                          tuning_ = std::move(tuning);
+                          display();
+                      });
 }
 
 void TuneView::displayProblem(const QString& text) {
@@ -175,7 +176,7 @@ void TuneView::display() {
     verdict_->setText(verdict);
     applyLeast_->setVisible(tuning_->least.has_value());
     applyLeast_->setEnabled(tuning_->least != current);
-    setButtonText(*applyLeast_, tr("Apply %1").arg(toQt(formatDuration(tuning_->least.value_or(current)))));
+    setButtonText(*applyLeast_, tr("Apply %1").arg(toQt(spellDuration(tuning_->least.value_or(current)))));
     plots_->setTuning(*tuning_, current);
     fillTable(*table_, dataTable());
     table_->selectRow(static_cast<int>(&tuning_->pointAt(current) - tuning_->curve.data()));
@@ -196,9 +197,11 @@ void TuneView::choose(Duration outOfOrderness) {
 DataTable TuneView::dataTable() const {
     DataTable table{{tr("Out-of-orderness"), tr("Loss"), tr("Late"), tr("Partly late"), tr("Median delay"),
                      tr("Longest delay"), tr("Peak state")}};
-    const auto delayText = [](std::optional<Duration> delay) { return delay ? durationText(*delay) : tr("none fires"); };
+    const auto delayText = [](std::optional<Duration> delay) {
+        return delay ? durationText(*delay) : tr("none fires");
+    };
     for (const Tuning::Point& point : tuning_ ? tuning_->curve : std::vector<Tuning::Point>()) {
-        table.append({toQt(formatDuration(point.outOfOrderness)), toQt(formatShare(point.loss.share())),
+        table.append({toQt(spellDuration(point.outOfOrderness)), toQt(formatShare(point.loss.share())),
                       countText(point.loss.late), countText(point.loss.partlyLate), delayText(point.delay.median),
                       delayText(point.delay.longest), countText(point.peakState)});
     }
