@@ -1,6 +1,6 @@
 #include "engine/synthetic/chance.h"
 #include "engine/synthetic/generators.h"
-#include "engine/synthetic/line.h"
+#include "engine/synthetic/synthetic_line.h"
 
 #include <fmt/format.h>
 
@@ -101,7 +101,7 @@ public:
         }
     }
 
-    void writePassage(std::uint64_t index, Line& line) const {
+    void writePassage(std::uint64_t index, SyntheticLine& line) const {
         Dice dice(draws_, index);
         const double minute = flow_.positionAt(fractionOf(index, recipe_.records));
         const Camera* camera = nullptr;
@@ -112,15 +112,15 @@ public:
         } while (dice.chance(0.45 * jammed));
         const double usual = std::lerp(0.9 * roads[camera->road].speedLimit, 11.0, jammed);
         const double speed = usual * (1 + 0.13 * dice.bell());
-        const std::int64_t delay = dice.below(dice.chance(0.002) ? 30 : 3);
+        const std::int64_t delay = dice.below(dice.chance(0.004) ? 30 : dice.chance(0.1) ? 3 : 1);
         const std::int64_t second = std::max<std::int64_t>(0, static_cast<std::int64_t>(minute * 60) - delay);
 
         constexpr std::array<std::string_view, 8> plates{"豫A", "豫A", "豫A", "豫A", "豫B", "豫C", "京N", "沪C"};
         line << R"({"action_time":)" << passagesStart + second << R"(,"monitor_id":")" << camera->id;
         line << R"(","camera_id":")" << 1 + dice.below(3);
-        line << R"(","car":")" << plates[dice.below(plates.size())] << Line::Digits<5>{dice.below(100'000)};
-        line << R"(","speed":)" << Line::Fixed<1>{static_cast<std::int64_t>(speed * 10)};
-        line << R"(,"road_id":")" << Line::Digits<2>{camera->road + 1} << R"(","area_id":"01"})";
+        line << R"(","car":")" << plates[dice.below(plates.size())] << SyntheticLine::Digits<5>{dice.below(100'000)};
+        line << R"(","speed":)" << SyntheticLine::Fixed<1>{static_cast<std::int64_t>(speed * 10)};
+        line << R"(,"road_id":")" << SyntheticLine::Digits<2>{camera->road + 1} << R"(","area_id":"01"})";
     }
 
 private:
@@ -143,7 +143,7 @@ private:
 SyntheticFile syntheticPassages(Recipe recipe) {
     const auto traffic = std::make_shared<const Traffic>(recipe);
     return {"synthetic-passages.jsonl", recipe.records,
-            [traffic](std::uint64_t index, Line& line) { traffic->writePassage(index, line); }};
+            [traffic](std::uint64_t index, SyntheticLine& line) { traffic->writePassage(index, line); }};
 }
 
 const Monitors& syntheticMonitors() {
@@ -162,7 +162,7 @@ const Monitors& syntheticMonitors() {
 }
 
 SyntheticFile syntheticMonitorsFile() {
-    return {"synthetic-monitors.csv", cameras().size() + 1, [](std::uint64_t index, Line& line) {
+    return {"synthetic-monitors.csv", cameras().size() + 1, [](std::uint64_t index, SyntheticLine& line) {
                 if (index == 0) {
                     line << "monitor_id,name,road_id,speed_limit,latitude,longitude";
                     return;

@@ -1,7 +1,7 @@
 #include "engine/base/workers.h"
 #include "engine/synthetic/city.h"
 #include "engine/synthetic/generators.h"
-#include "engine/synthetic/line.h"
+#include "engine/synthetic/synthetic_line.h"
 
 #include <array>
 #include <optional>
@@ -92,18 +92,18 @@ std::vector<std::uint64_t> eventsInTimeOrder(const Fleet& fleet, std::uint64_t r
     return events;
 }
 
-void writeRideEvent(const SyntheticRide& ride, bool isEnd, Line& line) {
-    line << ride.id << (isEnd ? ",END," : ",START,") << Line::Stamp{isEnd ? *ride.end : ride.start} << ","
-         << Line::Stamp{isEnd ? ride.start : 0};
+void writeRideEvent(const SyntheticRide& ride, bool isEnd, SyntheticLine& line) {
+    line << ride.id << (isEnd ? ",END," : ",START,") << SyntheticLine::Stamp{isEnd ? *ride.end : ride.start} << ","
+         << SyntheticLine::Stamp{isEnd ? ride.start : 0};
     for (const GeoPoint point : {ride.trip.pickup, ride.trip.dropoff}) {
         line << "," << asDegrees(point.longitude) << "," << asDegrees(point.latitude);
     }
     line << "," << ride.trip.passengers << "," << ride.driver << "," << ride.driver;
 }
 
-void writeFare(const SyntheticRide& ride, Line& line) {
+void writeFare(const SyntheticRide& ride, SyntheticLine& line) {
     const SyntheticTrip& trip = ride.trip;
-    line << ride.id << "," << ride.driver << "," << ride.driver << "," << Line::Stamp{ride.start}
+    line << ride.id << "," << ride.driver << "," << ride.driver << "," << SyntheticLine::Stamp{ride.start}
          << (trip.paidByCard ? ",CRD," : ",CSH,") << asDollars(trip.tip) << "," << asDollars(trip.tolls) << ","
          << asDollars(trip.fare + trip.tip + trip.tolls);
 }
@@ -113,7 +113,7 @@ void writeFare(const SyntheticRide& ride, Line& line) {
 SyntheticFile syntheticRides(Recipe recipe) {
     const auto fleet = std::make_shared<const Fleet>(recipe);
     const auto events = std::make_shared<const std::vector<std::uint64_t>>(eventsInTimeOrder(*fleet, recipe.records));
-    return {"synthetic-rides.csv", events->size(), [=](std::uint64_t index, Line& line) {
+    return {"synthetic-rides.csv", events->size(), [=](std::uint64_t index, SyntheticLine& line) {
                 const std::uint64_t event = (*events)[index];
                 writeRideEvent(fleet->ride(RideEvent::index(event)), RideEvent::isEnd(event), line);
             }};
@@ -123,7 +123,9 @@ SyntheticFile syntheticFares(Recipe recipe) {
     constexpr std::uint64_t faresPerLostFare = 499;
     const auto fleet = std::make_shared<const Fleet>(recipe);
     return {"synthetic-fares.csv", recipe.records - recipe.records / (faresPerLostFare + 1),
-            [=](std::uint64_t index, Line& line) { writeFare(fleet->ride(index + index / faresPerLostFare), line); }};
+            [=](std::uint64_t index, SyntheticLine& line) {
+                writeFare(fleet->ride(index + index / faresPerLostFare), line);
+            }};
 }
 
 } // namespace tidemark

@@ -2,7 +2,7 @@
 
 #include "engine/base/atomic_file.h"
 #include "engine/base/workers.h"
-#include "engine/synthetic/line.h"
+#include "engine/synthetic/synthetic_line.h"
 
 #include <algorithm>
 #include <vector>
@@ -20,7 +20,7 @@ void produceText(const SyntheticFile& file, const std::function<void(std::string
         std::string& block = blocks[worker];
         block.clear();
         for (std::uint64_t number = begin; number < std::min(begin + linesPerBlock, file.lineCount); ++number) {
-            Line line;
+            SyntheticLine line;
             file.writeLine(number, line);
             block.append(line.text()).push_back('\n');
         }
@@ -40,7 +40,7 @@ public:
     std::size_t read(std::uint64_t offset, std::span<char> buffer) const override {
         std::size_t filled = 0;
         while (filled < buffer.size() && offset + filled < size()) {
-            Line line;
+            SyntheticLine line;
             file_.writeLine((offset + filled) / width_, line);
             line.fillTo(width_ - 1) << "\n";
             filled += line.text().copy(&buffer[filled], buffer.size() - filled, (offset + filled) % width_);

@@ -11,7 +11,7 @@
 
 namespace tidemark {
 
-class Line;
+class SyntheticLine;
 
 /// How much to generate. The same recipe always gives the same bytes.
 struct Recipe {
@@ -23,7 +23,7 @@ struct Recipe {
 struct SyntheticFile {
     std::string name;
     std::uint64_t lineCount = 0;
-    std::function<void(std::uint64_t index, Line& line)> writeLine;
+    std::function<void(std::uint64_t index, SyntheticLine& line)> writeLine;
 };
 
 /// The file appears whole or not at all.

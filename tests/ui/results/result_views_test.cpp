@@ -141,7 +141,7 @@ private slots:
         openResults(harness, JobKind::Taxi, trips);
         const View& view = harness.view("map");
         QVERIFY(partOfView<RankingChart>(view).isVisible());
-        QCOMPARE(columnBelowHeader(view, 1), QStringList{"7"});
+        QCOMPARE(columnBelowHeader(view, 1), QStringList{"Zone 7"});
         partOfView<QPushButton>(view).click();
         harness.chooseFile(harness.write("zones.geojson", R"({"type":"FeatureCollection","features":[{"type":"Feature",
             "properties":{"LocationID":7,"zone":"<b>Astoria"},"geometry":{"type":"Polygon","coordinates":
@@ -191,6 +191,14 @@ private slots:
         harness.find<QComboBox>("shownAggregate").setCurrentText("max_v");
         Harness::waitUntilIdle();
         QCOMPARE(columnBelowHeader(view, 2), (QStringList{"8", "5"}));
+    }
+
+    static void theTableShowsTheNewestRowsWhenItIsOpenedMidRun() {
+        const Harness harness(JobKind::Cameras, {"demo:cameras"});
+        harness.seekToEnd();
+        const DataTable shown = harness.view("results").dataTable();
+        QVERIFY(shown.size() > 3);
+        QCOMPARE(shown.last().at(1), "2024-05-16 12:04:00");
     }
 
     static void theTableSortsFiltersAndSelectsARowsWindowAndKey() {

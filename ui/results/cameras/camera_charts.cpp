@@ -29,7 +29,7 @@ HistoryView::RecipeMaker FlowView::recipe() {
 }
 
 Ranking SlowestView::rank(const Standing& standing, const Run& run, const RunPlaces& places) {
-    Ranking ranking{tr("Mean speed, %1").arg(StandingText::brief(standing, run.zone())), tr("No cars yet"),
+    Ranking ranking{tr("Mean speed · %1").arg(StandingText::brief(standing, run.zone())), tr("No cars yet"),
                     Ranking::entriesOf(standing, Standing::First::Lowest, places, StandingText::number),
                     quantileOf(standing, 1)};
     for (Ranking::Entry& entry : ranking.entries) {

@@ -19,6 +19,7 @@ struct ChartRecipe {
     QStringList names;             ///< Of the series. One alone needs no legend.
     std::vector<std::string> keys; ///< What clicking each series selects, if anything.
     bool inCents = false;
+    bool cutsOutliers = false;   ///< A few absurd values run off the top, instead of flattening the rest.
     std::optional<double> limit; ///< A level to mark.
     /// Says more about a sample, in its hover card.
     std::function<QString(const Sample&)> remark;

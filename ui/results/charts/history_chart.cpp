@@ -70,16 +70,18 @@ void HistoryChart::setCornerWidget(QWidget* widget) {
 }
 
 void HistoryChart::fitValueAxis() {
-    double low = 0;
-    double high = content_->recipe.limit.value_or(0);
+    std::vector<double> values{0, content_->recipe.limit.value_or(0)};
     for (const std::vector<Sample>& samples : content_->samples) {
         for (const Sample& sample : samples) {
             if (span_.contains(sample.window.end.ms)) {
-                low = std::min(low, sample.value);
-                high = std::max(high, sample.value);
+                values.push_back(sample.value);
             }
         }
     }
+    std::ranges::sort(values);
+    const double low = values.front();
+    const double high =
+        content_->recipe.cutsOutliers ? std::min(values.back(), 2 * values[values.size() * 95 / 100]) : values.back();
     lowest_ = low < 0 ? -roundedUp(-1.02 * low) : 0;
     highest_ = high > 0 ? roundedUp(1.02 * high) : low < 0 ? 0 : 1;
 }

@@ -18,7 +18,7 @@ TimePlot::TimePlot(QWidget* parent) : QWidget(parent) {
 void TimePlot::paintVeil(QPainter& painter, double opacity) const {
     QRectF future = plotArea();
     future.setLeft(std::clamp(axis().pixelOf(marks_.settledUntil.ms), future.left(), future.right()));
-    painter.fillRect(future.toRect(), withAlpha(theme().surface, opacity));
+    painter.fillRect(future.toAlignedRect(), withAlpha(theme().surface, opacity));
 }
 
 void TimePlot::paintMarks(QPainter& painter) const {

@@ -1,5 +1,7 @@
 #include "ui/results/common/cached_picture.h"
 
+#include "ui/common/theme.h"
+
 #include <QPaintEngine>
 #include <QPainter>
 #include <QWidget>
@@ -18,6 +20,7 @@ void CachedPicture::paint(QPainter& painter, const QWidget& widget, const std::f
         pixels_.setDevicePixelRatio(widget.devicePixelRatio());
         stale_ = true;
     }
+    stale_ |= std::exchange(dark_, theme().dark) != theme().dark;
     if (std::exchange(stale_, false) && !pixels_.isNull()) {
         QPainter inner(&pixels_);
         draw(inner);

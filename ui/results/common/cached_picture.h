@@ -20,6 +20,7 @@ public:
 private:
     QImage pixels_;
     bool stale_ = true;
+    bool dark_ = false; ///< The theme that it was drawn in.
 };
 
 } // namespace tidemark

@@ -12,7 +12,7 @@ namespace tidemark {
 
 double ColourScale::strengthOf(double value) const {
     const double share = std::min(1.0, std::abs(value) / most);
-    return kind == Kind::Speeds ? 1 - share : std::sqrt(share);
+    return kind == Kind::Speeds ? std::pow(1 - share, 1.4) : std::sqrt(share);
 }
 
 QColor ColourScale::colourOf(double value) const {

@@ -67,7 +67,7 @@ void BaseMap::paintLand(QPainter& painter, const MapProjection& projection) cons
     painter.fillPath(park_.path(projection), mixed(theme().land, theme().fired, 0.16));
 }
 
-void BaseMap::paintNames(QPainter& painter, const MapProjection& projection) const {
+void BaseMap::paintNames(QPainter& painter, const MapProjection& projection, bool airportsOnly) const {
     constexpr double coarsestMetresPerPixel = 260;
     if (projection.metresPerPixel() > coarsestMetresPerPixel) {
         return;
@@ -82,6 +82,9 @@ void BaseMap::paintNames(QPainter& painter, const MapProjection& projection) con
             painter.drawRoundedRect(pixels, 4, 4);
             labels.write({pixels.center().x(), pixels.top() - 10}, code, strongFont(), theme().accent);
         }
+    }
+    if (airportsOnly) {
+        return;
     }
     QFont spaced = smallFont();
     spaced.setCapitalization(QFont::AllUppercase);

@@ -21,7 +21,7 @@ public:
     [[nodiscard]] bool showsNewYork(const MapProjection& projection) const;
     /// What goes under the data, and what goes over it.
     void paintLand(QPainter& painter, const MapProjection& projection) const;
-    void paintNames(QPainter& painter, const MapProjection& projection) const;
+    void paintNames(QPainter& painter, const MapProjection& projection, bool airportsOnly) const;
 
 private:
     std::vector<WorldShape> boroughs_;

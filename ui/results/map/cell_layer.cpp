@@ -22,7 +22,7 @@ constexpr std::size_t colourLevels = 256;
 
 /// Spreads each value over its neighbours at multiples of `stride`. Most of the city is empty, and costs nothing.
 std::vector<float> spreadAlong(const std::vector<float>& values, std::ptrdiff_t stride) {
-    constexpr std::array<float, glowReach + 1> weights{0.24F, 0.19F, 0.105F, 0.05F, 0.025F, 0.01F};
+    constexpr std::array<float, glowReach + 1> weights{0.21F, 0.175F, 0.11F, 0.06F, 0.035F, 0.015F};
     std::vector<float> spread(values.size());
     const std::ptrdiff_t edge = glowReach * stride;
     for (std::ptrdiff_t index = edge; index < std::ssize(values) - edge; ++index) {
@@ -89,7 +89,8 @@ void CellLayer::paintGlow(QPainter& painter, const MapProjection& projection) co
     QList<QRgb> colours;
     for (std::size_t level = 0; level < colourLevels; ++level) {
         const double strength = static_cast<double>(level) / (colourLevels - 1);
-        colours << withAlpha(theme().sequential(1.1 * strength), opacity * std::min(0.85, 3.2 * strength - 0.1)).rgba();
+        colours
+            << withAlpha(theme().sequential(1.1 * strength), opacity * std::min(0.85, 3.8 * strength - 0.05)).rgba();
     }
     QImage image = glow_.copy(litPart_);
     image.setColorTable(colours);

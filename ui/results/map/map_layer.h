@@ -24,6 +24,8 @@ public:
 
     virtual ~MapLayer() = default;
 
+    /// Whether it names places itself, so that the boroughs' names would be in the way.
+    [[nodiscard]] virtual bool hasNames() const { return false; }
     virtual void paint(QPainter& painter, const MapProjection& projection) const = 0;
     [[nodiscard]] virtual std::optional<Hit> hitAt(QPointF /*pixel*/, const MapProjection& /*projection*/) const {
         return std::nullopt;

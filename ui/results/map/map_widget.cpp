@@ -30,7 +30,7 @@ MapWidget::MapWidget(QWidget* parent) : QWidget(parent) {
 }
 
 QGeoRectangle MapWidget::newYork() {
-    return toRectangle({40.628, 40.822, -74.06, -73.75});
+    return toRectangle({40.62, 40.818, -74.06, -73.75});
 }
 
 void MapWidget::addControls() {
@@ -162,7 +162,7 @@ void MapWidget::paintEvent(QPaintEvent* /*event*/) {
             layer_->paint(onLayer, projection_);
             onLayer.restore();
         }
-        base_.paintNames(onLayer, projection_);
+        base_.paintNames(onLayer, projection_, layer_ && layer_->hasNames());
     });
     if (layer_ && selected_) {
         paintOutline(painter, *selected_, 2);

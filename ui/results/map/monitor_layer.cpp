@@ -71,7 +71,7 @@ void MonitorLayer::paint(QPainter& painter, const MapProjection& projection) con
             painter.drawPolyline(path);
         } else if (path.size() == 1 && projection.viewport().contains(path[0])) {
             const double strength = entry == entries.end() ? 0 : values_.scale.strengthOf(entry->second->value);
-            if (few && strength > 0.5) {
+            if (few && strength > 0.38) {
                 painter.setPen(Qt::NoPen);
                 painter.setBrush(withAlpha(colour, 0.25));
                 painter.drawEllipse(path[0], 20 * strength, 20 * strength);

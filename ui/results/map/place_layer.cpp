@@ -52,6 +52,9 @@ QColor traceColour() {
 
 QString placeLabel(const RunPlaces& places, const std::string& key) {
     const std::string name = places.nameOf(key);
+    if (name.empty() && places.kind() == RunPlaces::Kind::Zones) {
+        return MapWidget::tr("Zone %1").arg(toQt(key));
+    }
     return name.empty() ? toQt(key) : toQt(name + " · " + key);
 }
 

@@ -46,6 +46,7 @@ class ZoneLayer final : public PlaceLayer {
 public:
     using PlaceLayer::PlaceLayer;
 
+    [[nodiscard]] bool hasNames() const override { return true; }
     void paint(QPainter& painter, const MapProjection& projection) const override;
     [[nodiscard]] std::optional<Hit> hitAt(QPointF pixel, const MapProjection& projection) const override;
     [[nodiscard]] QPainterPath outlineOf(const std::string& key, const MapProjection& projection) const override;

@@ -20,6 +20,7 @@ void ResultsModel::fetch(std::size_t first, std::size_t count) {
     const std::shared_ptr<const Run> run = run_.lock();
     const std::size_t end = std::min<std::size_t>(first + count, rowCount());
     if (!run || first >= end || (first >= firstLine_ && end <= firstLine_ + lines_.size())) {
+        fetcher_.cancel(); // What it would bring is no longer on screen.
         return;
     }
     // A screenful to either side keeps ahead of the wheel.

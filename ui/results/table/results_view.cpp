@@ -201,6 +201,7 @@ void ResultsView::followCursor() {
                 table_->scrollTo(model_->index(static_cast<int>(frame.top), table_->columnAt(0)),
                                  QAbstractItemView::PositionAtTop);
             }
+            fetchVisible();
             table_->viewport()->update();
             const QString emitted =
                 tr("%1 of %2 rows emitted so far").arg(countText(frame.emitted), countText(index_->rowCount()));

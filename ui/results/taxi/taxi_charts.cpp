@@ -41,6 +41,7 @@ HistoryView::RecipeMaker AirportMinutesView::recipe() {
             .whenEmpty =
                 key ? tr("No airport trips from around there") : tr("No trips with a duration end at JFK or LGA"),
             .names = {"JFK", "LGA"},
+            .cutsOutliers = true, // Real files hold trips of 23 hours.
             .remark = [](const Sample& sample) { return tr("minutes; trips: %1").arg(countText(sample.records)); }};
         recipe.plan.followAirports(*run.windows.at(1), key);
         return recipe;

@@ -66,7 +66,7 @@ TopCellsView::TopCellsView(Requests& requests) : RankingView(requests, rank), sh
 }
 
 Ranking TopCellsView::rank(const Standing& standing, const Run& run, const RunPlaces& places) {
-    return {tr("Pickups, %1").arg(StandingText::brief(standing, run.zone())), tr("No pickups yet"),
+    return {tr("Pickups · %1").arg(StandingText::brief(standing, run.zone())), tr("No pickups yet"),
             Ranking::entriesOf(standing, Standing::First::Highest, places, StandingText::number)};
 }
 

@@ -10,7 +10,7 @@
 namespace tidemark {
 
 /// One line of a synthetic file, built without allocating. It holds a few hundred bytes at most.
-class Line {
+class SyntheticLine {
 public:
     /// `scaled` with the point moved `Places` to the left.
     template <int Places>
@@ -28,24 +28,24 @@ public:
         std::string_view separator = " ";
     };
 
-    Line() { end_ = bytes_.data(); }
-    Line(const Line&) = delete;
-    Line& operator=(const Line&) = delete;
+    SyntheticLine() { end_ = bytes_.data(); }
+    SyntheticLine(const SyntheticLine&) = delete;
+    SyntheticLine& operator=(const SyntheticLine&) = delete;
 
     [[nodiscard]] std::string_view text() const { return {bytes_.data(), end_}; }
 
-    Line& operator<<(std::string_view piece) {
+    SyntheticLine& operator<<(std::string_view piece) {
         end_ = std::copy(piece.begin(), piece.end(), end_);
         return *this;
     }
 
-    Line& operator<<(std::int64_t number) {
+    SyntheticLine& operator<<(std::int64_t number) {
         end_ = std::to_chars(end_, bytes_.data() + bytes_.size(), number).ptr;
         return *this;
     }
 
     template <int Count>
-    Line& operator<<(Digits<Count> digits) {
+    SyntheticLine& operator<<(Digits<Count> digits) {
         for (int place = Count - 1; place >= 0; --place, digits.value /= 10) {
             end_[place] = static_cast<char>('0' + digits.value % 10);
         }
@@ -54,7 +54,7 @@ public:
     }
 
     template <int Places>
-    Line& operator<<(Fixed<Places> number) {
+    SyntheticLine& operator<<(Fixed<Places> number) {
         std::int64_t unit = 1;
         for (int place = 0; place < Places; ++place) {
             unit *= 10;
@@ -66,7 +66,7 @@ public:
         return *this << size / unit << "." << Digits<Places>{static_cast<std::uint64_t>(size)};
     }
 
-    Line& operator<<(Stamp stamp) {
+    SyntheticLine& operator<<(Stamp stamp) {
         const std::chrono::year_month_day day(std::chrono::sys_days(std::chrono::days(stamp.seconds / 86'400)));
         const auto second = static_cast<unsigned>(stamp.seconds % 86'400);
         return *this << static_cast<int>(day.year()) << "-" << Digits<2>{static_cast<unsigned>(day.month())} << "-"
@@ -74,7 +74,7 @@ public:
                      << ":" << Digits<2>{second / 60 % 60} << ":" << Digits<2>{second % 60};
     }
 
-    Line& fillTo(std::size_t width) {
+    SyntheticLine& fillTo(std::size_t width) {
         end_ = std::fill_n(end_, width - std::min(width, text().size()), ' ');
         return *this;
     }
@@ -84,11 +84,11 @@ private:
     char* end_;
 };
 
-[[nodiscard]] inline Line::Fixed<6> asDegrees(double degrees) {
+[[nodiscard]] inline SyntheticLine::Fixed<6> asDegrees(double degrees) {
     return {static_cast<std::int64_t>(degrees * 1e6)};
 }
 
-[[nodiscard]] inline Line::Fixed<2> asDollars(std::int64_t cents) {
+[[nodiscard]] inline SyntheticLine::Fixed<2> asDollars(std::int64_t cents) {
     return {cents};
 }
 
