@@ -7,6 +7,7 @@ namespace tidemark {
 std::unique_ptr<Command> makeManualCommand();
 std::unique_ptr<Command> makeCompareCommand();
 std::unique_ptr<Command> makeExplainCommand();
+std::unique_ptr<Command> makeFlinkSqlCommand();
 std::unique_ptr<Command> makeGenerateCommand();
 std::unique_ptr<Command> makeReplayCommand();
 std::unique_ptr<Command> makeRunCommand();
@@ -20,6 +21,7 @@ std::vector<CommandEntry> allCommands() {
         {"explain", "Say why a window has not fired, or why a record was dropped.", makeExplainCommand},
         {"tune", "Find the least out-of-orderness that keeps the loss within a limit.", makeTuneCommand},
         {"compare", "Set two scenarios side by side.", makeCompareCommand},
+        {"flink-sql", "Print a Flink SQL script that runs a job on a cluster.", makeFlinkSqlCommand},
         {"generate", "Write synthetic taxi trips, rides and fares, or camera passages.", makeGenerateCommand},
         {"replay", "Send a file to Kafka or Kinesis, paced by event time.", makeReplayCommand},
         {"inspect", "Show the state at one moment of a run, and any record's text.", makeInspectCommand},

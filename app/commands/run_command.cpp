@@ -1,3 +1,4 @@
+#include "app/commands/export_arguments.h"
 #include "app/commands/job_arguments.h"
 #include "app/commands/terminal_progress.h"
 #include "engine/analysis/finding.h"
@@ -30,29 +31,40 @@ void reportRun(const Run& run, const std::vector<Finding>& findings) {
 class RunCommand final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.option("--out", folder_, "DIR", "The folder for the results.", Arguments::Need::Required);
+        arguments.option("--out", folder_, "DIR", "The folder for the results. Needed unless they are exported.");
         arguments.option("--format", format_, "csv|jsonl|geojson", "The format of the result tables. Default: csv.");
         arguments.flag("--strict", strict_, "Fails if any record was rejected or late.");
+        export_.declare(arguments);
         job_.declare(arguments);
     }
 
     void execute() override {
         const FileFormat format = fileFormatNamed(format_);
+        if (folder_.empty() && !export_.producesSomething()) {
+            throw UsageError("--out is required, or else --export. See --help.");
+        }
+        export_.connect();
         const Scenario scenario = job_.scenario();
         TerminalProgress terminal;
         const auto run = runScenario(scenario, terminal.progress());
         const std::vector<Finding> findings = findingsOf(*run, terminal.progress());
-        writeRunFiles(*run, findings, folder_, format, terminal.progress());
+        if (!folder_.empty()) {
+            writeRunFiles(*run, findings, folder_, format, terminal.progress());
+        }
         terminal.hide();
         reportRun(*run, findings);
         if (strict_ && run->accounts.late + run->accounts.rejected > 0) {
-            throw Error("--strict: {} late and {} rejected. See late.csv and rejected.csv in {}.",
-                        formatCount(run->accounts.late), formatCount(run->accounts.rejected), folder_);
+            throw Error("--strict: {} late and {} rejected.{}{}", formatCount(run->accounts.late),
+                        formatCount(run->accounts.rejected),
+                        folder_.empty() ? "" : fmt::format(" See late.csv and rejected.csv in {}.", folder_),
+                        export_.producesSomething() ? " Nothing was exported." : "");
         }
+        export_.deliver(run);
     }
 
 private:
     JobArguments job_;
+    ExportArguments export_;
     std::string folder_;
     std::string format_ = "csv";
     bool strict_ = false;

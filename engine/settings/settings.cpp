@@ -1,6 +1,7 @@
 #include "engine/settings/settings.h"
 
 #include "engine/base/error.h"
+#include "engine/base/shell_word.h"
 #include "engine/base/text.h"
 #include "engine/settings/job_presets.h"
 #include "engine/settings/spelling.h"
@@ -9,21 +10,6 @@
 
 namespace tidemark {
 namespace {
-
-std::string shellWord(std::string_view text) {
-    const auto isPlain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 ||
-               std::string_view("_-.,:/=%+").find(static_cast<char>(letter)) != std::string_view::npos;
-    };
-    if (!text.empty() && std::ranges::all_of(text, isPlain)) {
-        return std::string(text);
-    }
-    std::string word = "'";
-    for (const char letter : text) {
-        word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    }
-    return word + "'";
-}
 
 void validateWindow(const Scenario& scenario) {
     const WindowSpec window = scenario.window();

@@ -11,7 +11,7 @@ import pytest
 from conftest import ROOT, require
 
 TOOLS = {"opensearch": ["micromamba", "curl"], "mysql": ["micromamba"], "kafka": ["micromamba", "cc"],
-         "kinesis": ["node", "npm"]}
+         "kinesis": ["node", "npm"], "mariadb": ["mariadb-install-db", "mariadb"]}
 
 
 def free_port():

@@ -2,6 +2,7 @@
 
 #include "ui/window/view_table.h"
 
+#include "ui/connections/export_actions.h"
 #include "ui/diagnosis/compare/compare_view.h"
 #include "ui/diagnosis/explain/explain_view.h"
 #include "ui/diagnosis/findings/findings_view.h"
@@ -114,6 +115,7 @@ void installFeatures([[maybe_unused]] Workbench& workbench) {
     // Sources
 
     // Sinks
+    installServerExports(workbench);
 
     // Tools
     installMarkActions(workbench);

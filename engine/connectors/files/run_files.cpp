@@ -24,16 +24,6 @@ std::unique_ptr<TableFormat> formatFor(const Run& run, const Output& output, Fil
                                      : jsonLinesFormat(output.columns(), run.zone());
 }
 
-void refuseToReplaceInput(const Run& run, const std::filesystem::path& path) {
-    std::vector<std::string> inputs = run.dataset->files;
-    inputs.insert(inputs.end(), {run.scenario.zonesFile, run.scenario.monitorsFile});
-    for (const std::string& input : inputs) {
-        if (std::error_code ignored; std::filesystem::equivalent(input, path, ignored)) {
-            throw Error("{} is an input, and results never replace one. Write them somewhere else.", path.string());
-        }
-    }
-}
-
 /// Parts are made and spelt in parallel, and written in order.
 void writeTable(AtomicFile& file, const TableFormat& format, std::size_t parts,
                 const std::function<RowBatch(std::size_t)>& part, const Workers& workers, Progress& progress) {
@@ -115,6 +105,16 @@ void writeRejects(AtomicFile& file, const Run& run, Progress& progress) {
 }
 
 } // namespace
+
+void refuseToReplaceInput(const Run& run, const std::filesystem::path& path) {
+    std::vector<std::string> inputs = run.dataset->files;
+    inputs.insert(inputs.end(), {run.scenario.zonesFile, run.scenario.monitorsFile});
+    for (const std::string& input : inputs) {
+        if (std::error_code ignored; std::filesystem::equivalent(input, path, ignored)) {
+            throw Error("{} is an input, and results never replace one. Write them somewhere else.", path.string());
+        }
+    }
+}
 
 FileFormat fileFormatNamed(std::string_view name) {
     try {

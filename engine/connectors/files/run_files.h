@@ -11,6 +11,9 @@ namespace tidemark {
 
 enum class FileFormat { Csv, JsonLines, GeoJson };
 
+/// Throws an Error if `path` is one of the files that the run read.
+void refuseToReplaceInput(const Run& run, const std::filesystem::path& path);
+
 /// "csv", "jsonl" or "geojson". Throws UsageError.
 [[nodiscard]] FileFormat fileFormatNamed(std::string_view name);
 

@@ -20,4 +20,7 @@ struct JobLoader {
 [[nodiscard]] ReadPlan planRides(const InputSettings& settings);
 [[nodiscard]] ReadPlan planEvents(const InputSettings& settings);
 
+/// Whether a field gives taxi zones by name, not by id.
+[[nodiscard]] bool holdsZoneNames(const Layout& layout, std::string_view field);
+
 } // namespace tidemark

@@ -167,18 +167,21 @@ void wantTripPlaces(FieldFinder& fields, FilePlan& file, TripFields& at) {
         return;
     }
     const std::string pickup = fields.require(Meaning::PickupZone);
-    const std::vector<std::string_view> sample = fields.layout().sampleOf(pickup);
-    const auto isName = [](std::string_view text) {
-        return !meansMissing(text) && std::ranges::any_of(text, isLetter) && !isDigit(text[0]);
-    };
-    at.places =
-        2 * std::ranges::count_if(sample, isName) > std::ssize(sample) ? TripPlaces::ZoneNames : TripPlaces::ZoneIds;
+    at.places = holdsZoneNames(fields.layout(), pickup) ? TripPlaces::ZoneNames : TripPlaces::ZoneIds;
     const FieldType type = at.places == TripPlaces::ZoneNames ? FieldType::Text : FieldType::Number;
     at.pickup = file.want(pickup, type, IfMissing::Keep);
     at.dropoff = file.want(fields.find(Meaning::DropoffZone).value_or(""), type, IfMissing::Keep);
 }
 
 } // namespace
+
+bool holdsZoneNames(const Layout& layout, std::string_view field) {
+    const std::vector<std::string_view> sample = layout.sampleOf(field);
+    const auto isName = [](std::string_view text) {
+        return !meansMissing(text) && std::ranges::any_of(text, isLetter) && !isDigit(text[0]);
+    };
+    return 2 * std::ranges::count_if(sample, isName) > std::ssize(sample);
+}
 
 ReadPlan planTaxi(const InputSettings& settings) {
     struct FirstFile {

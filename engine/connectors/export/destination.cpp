@@ -1,0 +1,69 @@
+// The table of sinks. Each is made by its own folder.
+
+#include "engine/connectors/export/destination.h"
+
+#include "engine/connectors/mysql/mysql_sink.h"
+#include "engine/connectors/opensearch/opensearch_sink.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+namespace tidemark {
+namespace {
+
+struct SinkEntry {
+    std::string_view scheme;
+    const char* passwordVariable;
+    std::unique_ptr<Sink> (*make)(const Url&, const Destination&);
+};
+
+constexpr std::array sinkTable{
+    SinkEntry{"http", openSearchPasswordVariable, makeOpenSearchSink},
+    SinkEntry{"https", openSearchPasswordVariable, makeOpenSearchSink},
+    SinkEntry{"mysql", mysqlPasswordVariable, makeMysqlSink},
+    SinkEntry{"mariadb", mysqlPasswordVariable, makeMysqlSink},
+};
+
+} // namespace
+
+std::unique_ptr<Sink> openSink(const Destination& destination, const SecretPrompt& prompt) {
+    const bool hasScheme = destination.url.find("://") != std::string::npos;
+    Url url = hasScheme ? Url::parse(destination.url) : Url();
+    const auto* entry = std::ranges::find(sinkTable, url.scheme, &SinkEntry::scheme);
+    if (entry == sinkTable.end()) {
+        throw UsageError("Cannot export to \"{}\". Give http://HOST:9200 or https://HOST for OpenSearch, or "
+                         "mysql://USER@HOST:PORT/DATABASE.",
+                         withoutPassword(destination.url));
+    }
+    if (!url.query.empty()) {
+        throw UsageError("The URL's \"?{}\" would have no effect. Leave it out.", url.query.begin()->first);
+    }
+    checkPrefix(destination.prefix);
+    if (std::error_code ignored;
+        !destination.caFile.empty() && !std::filesystem::is_regular_file(destination.caFile, ignored)) {
+        throw UsageError("The CA file {} does not exist.", destination.caFile);
+    }
+    if (!destination.user.empty()) {
+        url.user = destination.user;
+    }
+    if (url.password.empty()) {
+        url.password = Secret::fromEnvironment(entry->passwordVariable);
+    }
+    if (url.password.empty() && !url.user.empty() && !destination.signsForAws) {
+        url.password = prompt(url.user + '@' + url.host);
+    }
+    return entry->make(url, destination);
+}
+
+void checkPrefix(const std::string& prefix) {
+    constexpr std::size_t longest = 40;
+    if (prefix.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos ||
+        prefix.find_first_of("_-") == 0 || prefix.size() > longest) {
+        throw UsageError("The prefix \"{}\" must be up to {} small letters, digits, \"_\" and \"-\", and begin with a "
+                         "letter or digit, as \"green_\" does.",
+                         prefix, longest);
+    }
+}
+
+} // namespace tidemark

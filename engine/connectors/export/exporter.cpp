@@ -1,0 +1,172 @@
+#include "engine/connectors/export/exporter.h"
+
+#include "engine/base/text.h"
+#include "engine/connectors/export/dataset_id.h"
+#include "engine/connectors/export/table_plan.h"
+
+#include <fmt/format.h>
+
+namespace tidemark {
+
+Exporter::Exporter(const Destination& destination, const SecretPrompt& prompt, Progress& progress)
+    : destination_(destination), sink_(openSink(destination, prompt)) {
+    progress.begin("Connecting");
+    try {
+        server_ = retrying(
+            progress, [&] { return sink_->greet(progress); }, std::min(greetingPatience, destination.patience));
+    } catch (const Error& error) {
+        throw Error("{} Nothing was written.", error.what());
+    }
+}
+
+Exporter::~Exporter() = default;
+
+void Exporter::check(std::shared_ptr<const Run> run, Progress& progress) {
+    run_ = std::move(run);
+    plan(false, progress);
+    persevere(progress, [&] { refuseRowsInTheWay(progress); });
+}
+
+void Exporter::exportAll(std::shared_ptr<const Run> run, Progress& progress) {
+    run_ = std::move(run);
+    plan(false, progress);
+    const auto writeTable = [&](std::size_t table) {
+        const Output& output = *run_->outputs[table];
+        progress.begin("Writing " + sink_->describe(plans_[table].table()), output.rowCount());
+        for (std::size_t part = 0; part < output.partCount(); ++part) {
+            const SinkRows rows = plans_[table].rowsOf(output.part(part));
+            sink_->write(plans_[table].table(), rows, progress);
+            progress.advance(rows.ids.size());
+        }
+    };
+    persevere(progress, [&] { pass(progress, writeTable); });
+}
+
+void Exporter::advanceTo(std::shared_ptr<const Run> run, Cursor cursor, Progress& progress) {
+    run_ = std::move(run);
+    if (!reached_) {
+        plan(true, progress);
+    } else if (cursor <= *reached_) {
+        return;
+    }
+    persevere(progress, [&] {
+        if (const std::optional<Cursor> from = std::exchange(reached_, std::nullopt)) {
+            for (std::size_t table = 0; table < plans_.size(); ++table) {
+                sendChanges(table, *from, cursor, progress);
+            }
+            sink_->commit(progress);
+        } else {
+            pass(progress, [&](std::size_t table) { sendChanges(table, {ArrivalTime::min()}, cursor, progress); });
+        }
+        reached_ = cursor;
+    });
+}
+
+void Exporter::plan(bool isLive, Progress& progress) {
+    const std::string dataset = datasetIdOf(*run_, progress);
+    plans_.clear();
+    for (const auto& output : run_->outputs) {
+        plans_.emplace_back(*run_, *output, dataset, isLive, progress);
+    }
+    removed_.assign(plans_.size(), {});
+    reached_.reset();
+}
+
+void Exporter::persevere(Progress& progress, const std::function<void()>& work) {
+    isUncertain_ = false;
+    const auto attempt = [&] {
+        try {
+            work();
+        } catch (...) {
+            isUncertain_ = sink_->abandon() || isUncertain_;
+            throw;
+        }
+    };
+    try {
+        retrying(progress, attempt, destination_.patience);
+    } catch (const RowsInTheWay& error) {
+        throw RowsInTheWay("{} {}", error.what(), shortfall());
+    } catch (const Error& error) {
+        throw Error("{}\n{}", error.what(), shortfall());
+    }
+}
+
+void Exporter::refuseRowsInTheWay(Progress& progress) {
+    std::vector<std::string> obstacles;
+    for (const TablePlan& plan : plans_) {
+        const SinkTable& table = plan.table();
+        progress.begin("Checking " + sink_->describe(table));
+        if (const std::uint64_t rows = sink_->inspect(table, progress); rows > 0) {
+            obstacles.push_back(fmt::format("{} holds {}{}", sink_->describe(table), countOf(rows, "row"),
+                                            table.timeColumn ? " for the same times" : ""));
+        }
+    }
+    if (!obstacles.empty() && destination_.others == Destination::Others::Refuse) {
+        throw RowsInTheWay("The {} that came from other data or another program.", listInWords(obstacles));
+    }
+}
+
+void Exporter::pass(Progress& progress, const std::function<void(std::size_t)>& writeTable) {
+    refuseRowsInTheWay(progress);
+    std::vector<SinkTable> tables;
+    for (TablePlan& plan : plans_) {
+        plan.rewind();
+        tables.push_back(plan.table());
+    }
+    sink_->begin(tables, progress);
+    for (std::size_t table = 0; table < tables.size(); ++table) {
+        writeTable(table);
+    }
+    // Nothing goes before what takes its place is there.
+    for (std::size_t table = 0; table < tables.size(); ++table) {
+        progress.begin("Finishing " + sink_->describe(tables[table]));
+        removed_[table].stale = sink_->removeStale(tables[table], progress);
+        if (destination_.others == Destination::Others::Replace) {
+            removed_[table].others = sink_->removeOthers(tables[table], progress);
+        }
+    }
+    sink_->commit(progress);
+    hasPassed_ = true;
+}
+
+void Exporter::sendChanges(std::size_t table, Cursor from, Cursor to, Progress& progress) {
+    TablePlan& plan = plans_[table];
+    Output::Changes changes = run_->outputs[table]->changes(from, to);
+    sink_->withdraw(plan.table(), plan.rowsOf(std::move(changes.withdrawn)).ids, progress);
+    sink_->write(plan.table(), plan.rowsOf(std::move(changes.written)), progress);
+}
+
+std::string Exporter::report() const {
+    std::vector<std::string> lines;
+    for (std::size_t i = 0; i < plans_.size(); ++i) {
+        const SinkTable& table = plans_[i].table();
+        std::string line = fmt::format("Wrote {} to {}", countOf(sink_->stored(table), "row"), sink_->describe(table));
+        if (removed_[i].stale > 0) {
+            line += fmt::format("; removed {} of this data's earlier export", countOf(removed_[i].stale, "row"));
+        }
+        if (removed_[i].others > 0) {
+            line += fmt::format("; removed {} from elsewhere", countOf(removed_[i].others, "row"));
+        }
+        lines.push_back(line + '.');
+    }
+    return fmt::to_string(fmt::join(lines, "\n"));
+}
+
+std::string Exporter::shortfall() const {
+    std::vector<std::string> counts;
+    std::uint64_t total = 0;
+    for (std::size_t i = 0; i < plans_.size(); ++i) {
+        const SinkTable& table = plans_[i].table();
+        const std::uint64_t stored = sink_->stored(table);
+        total += stored;
+        counts.push_back(fmt::format("{} of {} to {}", formatCount(std::min(stored, run_->outputs[i]->rowCount())),
+                                     countOf(run_->outputs[i]->rowCount(), "row"), sink_->describe(table)));
+    }
+    if (total == 0 && !isUncertain_ && !hasPassed_) {
+        return "Nothing was written.";
+    }
+    return fmt::format("Written: {}.{} Export again to leave exactly one copy.", listInWords(counts),
+                       isUncertain_ ? " The server may also have acted on a request that it did not confirm." : "");
+}
+
+} // namespace tidemark

@@ -1,0 +1,182 @@
+#include "engine/connectors/export/table_plan.h"
+
+#include "engine/analysis/digests/run_places.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+
+#include <absl/strings/match.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <map>
+#include <random>
+
+namespace tidemark {
+namespace {
+
+/// Windows this close together count as one stretch of data. Stray dates years away stand alone.
+constexpr std::int64_t bridgedGapMillis = Duration(24h).count();
+
+/// A dot would nest a field, a leading underscore is OpenSearch's own, and MySQL ignores case and stops at 64
+/// characters.
+std::string serverColumnName(std::string_view wanted, const std::vector<OutputColumn>& earlier) {
+    constexpr std::size_t longest = 56;
+    std::size_t size = std::min(wanted.size(), longest);
+    while (size < wanted.size() && (static_cast<unsigned char>(wanted[size]) & 0xc0U) == 0x80U) {
+        --size;
+    }
+    std::string base(trimmed(wanted.substr(0, size)));
+    std::ranges::replace(base, '.', '_');
+    if (base.empty() || base.starts_with('_') || base.starts_with("tidemark_")) {
+        base.insert(0, base.empty() || base.starts_with('_') ? "field" : "field_");
+    }
+    std::string name = base;
+    const auto isSame = [&](const OutputColumn& column) { return absl::EqualsIgnoreCase(column.name, name); };
+    for (int copy = 2; std::ranges::any_of(earlier, isSame); ++copy) {
+        name = fmt::format("{}_{}", base, copy);
+    }
+    return name;
+}
+
+std::optional<std::size_t> timeColumnNamed(const std::vector<OutputColumn>& columns, std::string_view name) {
+    const auto found = std::ranges::find(columns, name, &OutputColumn::name);
+    return found == columns.end() || found->type != OutputColumn::Type::EpochMillis
+               ? std::nullopt
+               : std::optional<std::size_t>(found - columns.begin());
+}
+
+/// Gathers the times that rows cover, in any order.
+class CoveredTimes {
+public:
+    void add(SinkTable::Span span) {
+        SinkTable::Span& day = days_.try_emplace(floorDiv(span.after, bridgedGapMillis), span).first->second;
+        day = {std::min(day.after, span.after), std::max(day.last, span.last)};
+    }
+
+    [[nodiscard]] std::vector<SinkTable::Span> spans() const {
+        std::vector<SinkTable::Span> joined;
+        for (const auto& [day, span] : days_) {
+            if (joined.empty() || span.after - joined.back().last > bridgedGapMillis) {
+                joined.push_back(span);
+            }
+            joined.back().last = std::max(joined.back().last, span.last);
+        }
+        return joined;
+    }
+
+private:
+    std::map<std::int64_t, SinkTable::Span> days_;
+};
+
+std::uint64_t mixCell(std::string_view text, std::uint64_t hash) {
+    return XXH3_64bits_withSeed(text.data(), text.size(), hash);
+}
+
+std::uint64_t mixCell(auto number, std::uint64_t hash) {
+    return XXH3_64bits_withSeed(&number, sizeof number, hash);
+}
+
+} // namespace
+
+TablePlan::TablePlan(const Run& run, const Output& output, std::string dataset, bool isLive, Progress& progress)
+    : table_{.name = output.name(), .dataset = std::move(dataset), .isLive = isLive},
+      hasWindows_(!run.windows.empty()) {
+    chooseColumns(output);
+    if (run.scenario.input.job == JobKind::Taxi) {
+        table_.places = run.dataset->placesAreZones ? SinkTable::Places::Zones : SinkTable::Places::Geohashes;
+    }
+    if (table_.places == SinkTable::Places::Zones) {
+        table_.zoneCentre = [places = std::make_shared<const RunPlaces>(run)](std::string_view zone) {
+            const std::optional<KeyPlace> place = places->find(zone);
+            return place ? std::optional(place->centre) : std::nullopt;
+        };
+    }
+    if (!hasWindows_) {
+        table_.timeColumn = timeColumnNamed(table_.columns, "event_time");
+    } else if (run.scenario.window().kind == WindowSpec::Kind::None) {
+        for (OutputColumn& column : table_.columns) { // A running total's times move as its input grows.
+            column.identifies = column.identifies && column.type != OutputColumn::Type::EpochMillis;
+        }
+    } else {
+        const auto end = timeColumnNamed(table_.columns, "end_time");
+        table_.timeColumn = end ? end : timeColumnNamed(table_.columns, "timestamp");
+    }
+    survey(run, output, progress);
+}
+
+void TablePlan::chooseColumns(const Output& output) {
+    using Type = OutputColumn::Type;
+    const auto& columns = output.columns();
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        const bool isReadable = columns[i].type == Type::ReadableTime;
+        if (!isReadable || !hasWindows_) { // A window's readable times only repeat its other ones.
+            sources_.push_back(i);
+            table_.columns.push_back({serverColumnName(columns[i].name, table_.columns),
+                                      isReadable ? Type::EpochMillis : columns[i].type, columns[i].identifies});
+        }
+    }
+}
+
+void TablePlan::survey(const Run& run, const Output& output, Progress& progress) {
+    const auto startColumn = hasWindows_ ? timeColumnNamed(table_.columns, "start_time") : std::nullopt;
+    const std::int64_t length = hasWindows_ ? run.scenario.window().size.count() : 1;
+    // A live export also writes rows that a later merge takes back, so its rows are never another export's.
+    std::uint64_t revision = table_.isLive ? mixCell(std::random_device()(), 0) : 0;
+    CoveredTimes covered;
+    progress.begin("Preparing " + output.name(), output.partCount());
+    for (std::size_t part = 0; part < output.partCount(); ++part, progress.advance()) {
+        const SinkRows rows = rowsOf(output.part(part));
+        for (std::size_t row = 0; row < rows.ids.size(); ++row) {
+            const RowId id = rows.ids[row];
+            revision += mixCell(id.time, id.hash);
+            covered.add(
+                {startColumn ? std::get<RowBatch::Integers>(rows.cells.columns[*startColumn])[row] : id.time - length,
+                 id.time});
+        }
+    }
+    table_.spans = covered.spans();
+    if (const auto openAt = run.dataset->openAt; openAt && table_.isLive) {
+        if (table_.spans.empty()) {
+            table_.spans.push_back({.after = openAt->ms});
+        }
+        table_.spans.back().last = largestMillis;
+    }
+    table_.revision = fmt::format("{:016x}", revision);
+}
+
+SinkRows TablePlan::rowsOf(RowBatch batch) {
+    SinkRows rows{.cells = {.size = batch.size, .storage = std::move(batch.storage)}};
+    if (batch.size > 0) {
+        for (const std::size_t source : sources_) {
+            rows.cells.columns.push_back(std::move(batch.columns[source]));
+        }
+        rows.ids = idsOf(rows.cells);
+    }
+    return rows;
+}
+
+std::vector<RowId> TablePlan::idsOf(const RowBatch& cells) {
+    std::vector<RowId> ids(cells.size, {.hash = mixCell(std::string_view(table_.dataset), 0)});
+    for (std::size_t column = 0; column < cells.columns.size(); ++column) {
+        const auto mixColumn = [&](const auto& values) {
+            for (std::size_t row = 0; row < ids.size(); ++row) {
+                ids[row].hash = mixCell(values[row], ids[row].hash);
+            }
+        };
+        if (table_.columns[column].identifies) {
+            std::visit(mixColumn, cells.columns[column]);
+        }
+    }
+    for (std::size_t row = 0; row < ids.size(); ++row) {
+        if (table_.timeColumn) {
+            ids[row].time = std::get<RowBatch::Integers>(cells.columns[*table_.timeColumn])[row];
+        }
+        // Duplicate records pass through a job without windows as equal rows, told apart by counting them.
+        if (!hasWindows_) {
+            ids[row].hash = mixCell(seen_[ids[row].hash]++, ids[row].hash);
+        }
+    }
+    return ids;
+}
+
+} // namespace tidemark

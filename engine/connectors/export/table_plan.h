@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/jobs/run.h"
+#include "engine/jobs/sink.h"
+
+#include <absl/container/flat_hash_map.h>
+
+namespace tidemark {
+
+/// Turns one output's rows into a sink's: it chooses and names the columns, and gives each row its id.
+class TablePlan {
+public:
+    /// Reads the whole output once, to learn which times it covers.
+    TablePlan(const Run& run, const Output& output, std::string dataset, bool isLive, Progress& progress);
+
+    [[nodiscard]] const SinkTable& table() const { return table_; }
+
+    /// Before each pass over the rows, which must then come in their order.
+    void rewind() { seen_.clear(); }
+    [[nodiscard]] SinkRows rowsOf(RowBatch batch);
+
+private:
+    void chooseColumns(const Output& output);
+    void survey(const Run& run, const Output& output, Progress& progress);
+    [[nodiscard]] std::vector<RowId> idsOf(const RowBatch& cells);
+
+    SinkTable table_;
+    std::vector<std::size_t> sources_; ///< The output's column for each of the table's.
+    bool hasWindows_;
+    absl::flat_hash_map<std::uint64_t, std::uint32_t> seen_;
+};
+
+} // namespace tidemark

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/connectors/flink_sql/script.h"
+#include "engine/ingest/layout.h"
+
+namespace tidemark::sql {
+
+/// A file, a folder of like files or a stream, and the options by which Flink reads it.
+struct Input {
+    Layout layout;
+    Options options;
+    std::string timeField;                 ///< As Tidemark chose it. Empty where no record has been seen.
+    DateOrder dateOrder = DateOrder::Auto; ///< Likewise, if its first dates leave that open.
+};
+
+/// Notes what must be done first to inputs that Flink cannot read as they are. Throws Error.
+[[nodiscard]] std::vector<Input> fileInputs(Script& script, Progress& progress);
+[[nodiscard]] std::vector<Input> streamInputs(Script& script, const InputSettings* recorded, Progress& progress);
+
+/// The options for JSON Lines or delimited text. A bad record is skipped, as Tidemark rejects it and goes on.
+[[nodiscard]] Options formatOptions(const Layout& layout);
+
+} // namespace tidemark::sql

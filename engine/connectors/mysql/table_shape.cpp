@@ -1,0 +1,203 @@
+#include "engine/connectors/mysql/table_shape.h"
+
+#include "engine/connectors/export/sql_text.h"
+
+#include <absl/strings/ascii.h>
+#include <fmt/compile.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+using CellType = OutputColumn::Type;
+
+constexpr std::string_view ownTableComment = "Written by Tidemark";
+
+std::string_view mysqlTypeOf(CellType type, bool isUsersLayout) {
+    switch (type) {
+    case CellType::Text:
+        return isUsersLayout ? "VARCHAR(255)" : "TEXT";
+    case CellType::Integer:
+        return isUsersLayout ? "INT" : "BIGINT";
+    case CellType::Number:
+        return "DOUBLE";
+    case CellType::Cents:
+        return "DECIMAL(18,2)";
+    case CellType::Flag:
+        return "BOOLEAN";
+    default:
+        return "BIGINT";
+    }
+}
+
+/// Whether a value comes back as it went in, if the server takes it at all. Only so are our rows known again.
+bool keepsValues(std::string_view serverType, CellType type) {
+    switch (type) {
+    case CellType::Text:
+        return serverType.starts_with("varchar") || serverType.ends_with("text");
+    case CellType::Number:
+        return serverType == "double";
+    case CellType::Cents:
+        return serverType.starts_with("decimal") && serverType.ends_with(",2)");
+    case CellType::EpochMillis:
+        return serverType.starts_with("bigint") && !serverType.ends_with("zerofill");
+    default:
+        return serverType.find("int") != std::string_view::npos && !serverType.ends_with("zerofill");
+    }
+}
+
+/// MySQL ignores the case of column names.
+std::string mysqlColumnName(std::string_view name) {
+    return sqlName(absl::AsciiStrToLower(std::string(name)));
+}
+
+std::uint64_t hashDouble(double number, std::uint64_t hash) {
+    number += 0.0; // The server drops the sign of a zero.
+    return XXH3_64bits_withSeed(&number, sizeof number, hash);
+}
+
+std::uint64_t appendMysqlCell(std::string& out, CellType type, const RowBatch::Cells& cells, std::size_t row,
+                              std::uint64_t hash) {
+    const auto to = std::back_inserter(out);
+    if (type == CellType::Text) {
+        const std::string_view text = std::get<RowBatch::Texts>(cells)[row];
+        appendSqlQuoted(out, text, '\'');
+        return hashServerCell(text, false, hash);
+    }
+    if (type == CellType::Number) {
+        if (const double number = std::get<RowBatch::Numbers>(cells)[row]; std::isfinite(number)) {
+            fmt::format_to(to, FMT_COMPILE("{}"), number);
+            return hashDouble(number, hash);
+        }
+    } else if (const std::int64_t value = std::get<RowBatch::Integers>(cells)[row]; value != RowBatch::missing) {
+        const std::size_t begin = out.size();
+        if (type == CellType::Cents) {
+            fmt::format_to(to, "{}{}.{:02}", value < 0 ? "-" : "", std::abs(value) / 100, std::abs(value) % 100);
+        } else {
+            fmt::format_to(to, FMT_COMPILE("{}"), value);
+        }
+        return hashServerCell(std::string_view(out).substr(begin), false, hash);
+    }
+    out += "NULL";
+    return hashServerCell(std::nullopt, false, hash);
+}
+
+} // namespace
+
+std::uint64_t hashServerCell(std::optional<std::string_view> text, bool isDouble, std::uint64_t hash) {
+    if (!text) {
+        return hash + 1;
+    }
+    if (double number = 0; isDouble) {
+        std::from_chars(text->data(), text->data() + text->size(), number);
+        return hashDouble(number, hash);
+    }
+    return XXH3_64bits_withSeed(text->data(), text->size(), hash);
+}
+
+TableShape::TableShape(const SinkTable& table, const std::string& prefix) : name_(prefix + table.name), key_("`id`") {
+    // The camera job's table is one that its users already have, column for column.
+    const bool isUsersLayout = table.name == "average_speed";
+    if (isUsersLayout) {
+        name_ = prefix + "t_average_speed";
+        keyType_ = "INT";
+    }
+    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+        const OutputColumn& column = table.columns[i];
+        if (!isUsersLayout || column.type != CellType::Flag) {
+            columns_.push_back({mysqlColumnName(column.name), i, column.type,
+                                fmt::format("{} {}", sqlName(column.name), mysqlTypeOf(column.type, isUsersLayout))});
+        }
+    }
+    if (std::ranges::count(columns_, key_, &Column::name) > 0) {
+        key_ = "`tidemark_id`";
+    }
+}
+
+void TableShape::inspect(MysqlConnection& connection, const Progress& progress) {
+    const std::string where = "WHERE table_schema = DATABASE() AND table_name = " + sqlText(name_);
+    std::vector<std::string> mends;
+    bool isOurs = false;
+    connection.execute("SELECT engine, table_comment FROM information_schema.tables " + where, progress,
+                       [&](MysqlConnection::Row row) {
+                           exists_ = true;
+                           isOurs = row[1] == ownTableComment;
+                           if (row[0] != "InnoDB") { // Without transactions, a crash would leave half an export.
+                               mends.emplace_back("ENGINE = InnoDB");
+                           }
+                       });
+    if (!exists_) {
+        return;
+    }
+    bool hasKey = false;
+    connection.execute("SELECT column_name, column_type, extra FROM information_schema.columns " + where, progress,
+                       [&](MysqlConnection::Row row) {
+                           const std::string name = mysqlColumnName(row[0].value_or(""));
+                           serverTypes_[name] = row[1].value_or("");
+                           if (row[2].value_or("").find("auto_increment") != std::string_view::npos) {
+                               key_ = name;
+                               hasKey = true;
+                           }
+                       });
+    if (!hasKey || std::ranges::count(columns_, key_, &Column::name) > 0) {
+        mends.push_back(fmt::format("ADD {} BIGINT AUTO_INCREMENT UNIQUE", has(key_) ? "`tidemark_id`" : key_));
+    }
+    std::ranges::copy(mendsNeeded(isOurs), std::back_inserter(mends));
+    if (!mends.empty()) {
+        throw Error("Table {} cannot hold these results as it is. Export under another prefix, or mend it:\n"
+                    "    ALTER TABLE {} {};",
+                    name_, sqlName(name_), fmt::join(mends, ", "));
+    }
+}
+
+std::vector<std::string> TableShape::mendsNeeded(bool isOurs) const {
+    std::vector<std::string> mends;
+    for (const Column& column : columns_) {
+        if (has(column.name) ? !keepsValues(serverTypes_.at(column.name), column.type) : !isOurs) {
+            mends.push_back((has(column.name) ? "MODIFY " : "ADD ") + column.declaration);
+        }
+    }
+    return mends;
+}
+
+void TableShape::provide(MysqlConnection& connection, const Progress& progress) const {
+    std::vector<std::string_view> lacking;
+    for (const Column& column : columns_) {
+        if (!has(column.name)) {
+            lacking.emplace_back(column.declaration);
+        }
+    }
+    if (!exists_) {
+        connection.execute(fmt::format("CREATE TABLE {} ({} {} AUTO_INCREMENT PRIMARY KEY, {}) ENGINE = InnoDB "
+                                       "CHARACTER SET utf8mb4 COLLATE utf8mb4_bin COMMENT {}",
+                                       sqlName(name_), key_, keyType_, fmt::join(lacking, ", "),
+                                       sqlText(ownTableComment)),
+                           progress);
+    } else if (!lacking.empty()) {
+        connection.execute(fmt::format("ALTER TABLE {} ADD {}", sqlName(name_), fmt::join(lacking, ", ADD ")),
+                           progress);
+    }
+}
+
+std::vector<std::string> TableShape::columnNames() const {
+    std::vector<std::string> names;
+    std::ranges::transform(columns_, std::back_inserter(names), &Column::name);
+    return names;
+}
+
+std::uint64_t TableShape::appendRow(std::string& out, const RowBatch& cells, std::size_t row) const {
+    std::uint64_t hash = 0;
+    char separator = '(';
+    for (const Column& column : columns_) {
+        out += std::exchange(separator, ',');
+        hash = appendMysqlCell(out, column.type, cells.columns[column.source], row, hash);
+    }
+    out += ')';
+    return hash;
+}
+
+} // namespace tidemark

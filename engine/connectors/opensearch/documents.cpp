@@ -1,0 +1,143 @@
+#include "engine/connectors/opensearch/documents.h"
+
+#include <fmt/compile.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+using ColumnType = OutputColumn::Type;
+
+bool isPlaceColumn(const SinkTable& table, const OutputColumn& column) {
+    return table.places != SinkTable::Places::None && column.name == "location";
+}
+
+const char* placeKeyword(const SinkTable& table) {
+    return table.places == SinkTable::Places::Zones ? "zone_id" : "geohash";
+}
+
+nlohmann::json fieldMapping(ColumnType type) {
+    switch (type) {
+    case ColumnType::Text:
+        // A longer term would pass Lucene's 32,766 bytes and cost the whole document. It stays in _source.
+        return {{"type", "keyword"}, {"ignore_above", 8191}};
+    case ColumnType::Integer:
+        return {{"type", "long"}};
+    case ColumnType::Number:
+    case ColumnType::Cents:
+        return {{"type", "double"}};
+    case ColumnType::Flag:
+        return {{"type", "boolean"}};
+    default:
+        return {{"type", "date"}};
+    }
+}
+
+void appendJsonText(std::string& out, std::string_view text) {
+    if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
+        out.append(1, '"').append(text).append(1, '"');
+    } else {
+        out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    }
+}
+
+void appendJsonCell(std::string& out, ColumnType type, const RowBatch::Cells& cells, std::size_t row) {
+    const auto to = std::back_inserter(out);
+    if (type == ColumnType::Text) {
+        appendJsonText(out, std::get<RowBatch::Texts>(cells)[row]);
+    } else if (type == ColumnType::Number) {
+        const double number = std::get<RowBatch::Numbers>(cells)[row];
+        std::isfinite(number) ? fmt::format_to(to, "{}", number) : fmt::format_to(to, "null");
+    } else if (const std::int64_t value = std::get<RowBatch::Integers>(cells)[row]; value == RowBatch::missing) {
+        out += "null";
+    } else if (type == ColumnType::Cents) {
+        fmt::format_to(to, "{:.2f}", static_cast<double>(value) / 100);
+    } else if (type == ColumnType::Flag) {
+        out += value == 0 ? "false" : "true";
+    } else {
+        fmt::format_to(to, FMT_COMPILE("{}"), value);
+    }
+}
+
+void appendBulkAction(std::string& out, std::string_view action, RowId id) {
+    constexpr std::uint64_t timeBits = (std::uint64_t{1} << 48U) - 1;
+    fmt::format_to(std::back_inserter(out), FMT_COMPILE("{{\"{}\":{{\"_id\":\"{:012x}{:016x}\"}}}}\n"), action,
+                   static_cast<std::uint64_t>(id.time) & timeBits, id.hash);
+}
+
+} // namespace
+
+nlohmann::json mappedFields(const SinkTable& table) {
+    const nlohmann::json keyword = {{"type", "keyword"}};
+    nlohmann::json fields = {{datasetField, keyword}, {revisionField, keyword}};
+    for (const OutputColumn& column : table.columns) {
+        if (isPlaceColumn(table, column)) {
+            fields[column.name] = {{"type", "geo_point"}};
+            fields[placeKeyword(table)] = keyword;
+        } else {
+            fields[column.name] = fieldMapping(column.type);
+        }
+    }
+    return fields;
+}
+
+std::vector<std::string> mappingFaults(const nlohmann::json& wanted, const nlohmann::json& existing) {
+    std::vector<std::string> faults;
+    for (const auto& [name, field] : wanted.items()) {
+        if (!existing.contains(name)) {
+            continue;
+        }
+        const std::string needed = field.at("type");
+        const std::string found = existing[name].value("type", "object");
+        const std::string format = existing[name].value("format", "epoch_millis");
+        // The narrower number types are what hand-made mappings often have. A value that does not fit is refused.
+        if (found != needed && !(needed == "long" && found == "integer") && !(needed == "double" && found == "float")) {
+            faults.push_back(fmt::format("{} is {}, not {}", name, found, needed));
+        } else if (format.find("epoch_millis") == std::string::npos ||
+                   format.find("epoch_second") < format.find("epoch_millis")) {
+            faults.push_back(fmt::format("{} has the format {}, not epoch_millis", name, format));
+        }
+    }
+    return faults;
+}
+
+DocumentWriter::DocumentWriter(const SinkTable& table)
+    : table_(&table), ending_(fmt::format("\"{}\":\"{}\",\"{}\":\"{}\"}}\n", datasetField, table.dataset, revisionField,
+                                          table.revision)) {
+    for (const OutputColumn& column : table.columns) {
+        appendJsonText(labels_.emplace_back(), isPlaceColumn(table, column) ? placeKeyword(table) : column.name);
+        labels_.back() += ':';
+    }
+}
+
+void DocumentWriter::appendIndex(std::string& out, const SinkRows& rows, std::size_t row) const {
+    appendBulkAction(out, "index", rows.ids[row]);
+    out += '{';
+    for (std::size_t i = 0; i < labels_.size(); ++i) {
+        out += labels_[i];
+        appendJsonCell(out, table_->columns[i].type, rows.cells.columns[i], row);
+        out += ',';
+        if (isPlaceColumn(*table_, table_->columns[i])) {
+            appendPlace(out, std::get<RowBatch::Texts>(rows.cells.columns[i])[row]);
+        }
+    }
+    out += ending_;
+}
+
+void DocumentWriter::appendDelete(std::string& out, RowId id) {
+    appendBulkAction(out, "delete", id);
+}
+
+void DocumentWriter::appendPlace(std::string& out, std::string_view place) const {
+    if (table_->places == SinkTable::Places::Geohashes) {
+        out.append("\"location\":\"").append(place).append("\",");
+    } else if (const std::optional<GeoPoint> centre = table_->zoneCentre(place)) {
+        fmt::format_to(std::back_inserter(out), R"("location":{{"lat":{:.6f},"lon":{:.6f}}},)", centre->latitude,
+                       centre->longitude);
+    }
+}
+
+} // namespace tidemark

@@ -1,0 +1,124 @@
+#include "ui/connections/export_actions.h"
+
+#include "engine/base/atomic_file.h"
+#include "engine/connectors/files/run_files.h"
+#include "engine/connectors/flink_sql/flink_sql.h"
+#include "engine/connectors/opensearch/dashboards.h"
+#include "engine/settings/job_presets.h"
+#include "ui/common/dialogs.h"
+#include "ui/common/strings.h"
+#include "ui/common/workbench.h"
+#include "ui/connections/export_dialog.h"
+#include "ui/connections/live_export.h"
+
+#include <QAction>
+#include <QCoreApplication>
+#include <QMessageBox>
+#include <QSettings>
+
+namespace tidemark {
+namespace {
+
+class ServerExports : public QObject {
+    Q_DECLARE_TR_FUNCTIONS(ServerExports)
+
+public:
+    explicit ServerExports(Workbench& workbench)
+        : QObject(workbench.window()), workbench_(&workbench), live_(new LiveExport(workbench)) {
+        workbench.addStatusWidget(live_);
+        live_->hide();
+        add("export-server", tr("To &OpenSearch or MySQL…"), tr("Ctrl+Alt+S"), &ServerExports::openDialog);
+        add("export-flink-sql", tr("&Flink SQL script…"), tr("Ctrl+Alt+F"), &ServerExports::chooseScriptFile);
+        add("export-dashboards", tr("&Dashboard for OpenSearch…"), tr("Ctrl+Alt+B"),
+            &ServerExports::chooseDashboardFile);
+        connect(&background_, &Background::failed, &workbench.requests(), &Requests::showError);
+    }
+
+private:
+    void add(const QString& id, const QString& text, const QString& keys, void (ServerExports::*perform)()) {
+        workbench_->addAction(Workbench::Menu::Export, id, text, QKeySequence(keys), Workbench::Needs::Run,
+                              [this, perform] { (this->*perform)(); });
+    }
+
+    void openDialog() {
+        auto* dialog = new ExportDialog(*workbench_, *live_);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->open();
+    }
+
+    void chooseScriptFile() {
+        const Snapshot snapshot = workbench_->snapshot();
+        chooseFileToWrite(workbench_->window(), tr("Export a Flink SQL script"),
+                          toQt(presetOf(snapshot.scenario->input.job).name) + ".sql", tr("SQL scripts (*.sql)"),
+                          [this, snapshot](const QString& path) { writeScript(snapshot, path); });
+    }
+
+    void writeScript(const Snapshot& snapshot, const QString& path) {
+        background_.follow(
+            [snapshot, file = std::filesystem::path(path.toStdString())](Progress& progress) {
+                refuseToReplaceInput(*snapshot.run, file);
+                const std::string results = (file.parent_path() / file.stem()).string() + "-results";
+                FlinkScript script = flinkSqlFor(*snapshot.scenario, results, progress, &snapshot.run->scenario.input);
+                writeFile(file, script.text);
+                return std::move(script.notes);
+            },
+            [this, path](const std::vector<std::string>& notes) {
+                emit workbench_->requests().showMessage(tr("Wrote %1.").arg(path));
+                if (!notes.empty()) {
+                    showNotes(path, notes);
+                }
+            });
+    }
+
+    void showNotes(const QString& path, const std::vector<std::string>& notes) {
+        QString text = tr("The script is in %1. Before you run it:").arg(path);
+        for (const std::string& note : notes) {
+            text += "\n\n" + toQt(note);
+        }
+        auto* box =
+            new QMessageBox(QMessageBox::NoIcon, tr("Flink SQL script"), {}, QMessageBox::Ok, workbench_->window());
+        box->setObjectName("flinkSqlNotes");
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        box->setTextFormat(Qt::PlainText);
+        box->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        box->setText(text);
+        box->open();
+    }
+
+    void chooseDashboardFile() {
+        const auto run = workbench_->snapshot().run;
+        if (run->scenario.input.job != JobKind::Taxi) {
+            emit workbench_->requests().showError(
+                tr("The dashboard shows the taxi job's results. Open taxi trips first."));
+            return;
+        }
+        chooseFileToWrite(workbench_->window(), tr("Export a dashboard"), "taxi-dashboard.ndjson",
+                          tr("Saved objects (*.ndjson)"),
+                          [this, run](const QString& path) { writeDashboard(run, path); });
+    }
+
+    void writeDashboard(const std::shared_ptr<const Run>& run, const QString& path) {
+        const QString prefix = QSettings().value("serverExport/prefix").toString().trimmed(); // As last exported.
+        background_.follow(
+            [run, path, prefix](Progress&) {
+                refuseToReplaceInput(*run, path.toStdString());
+                writeFile(path.toStdString(), dashboardsObjects(*run, prefix.toStdString()));
+                return tr("Wrote %1, for the indices %2pickup_count and %2trip_duration. Import it under Dashboards "
+                          "Management > Saved objects.")
+                    .arg(path, prefix);
+            },
+            [this](const QString& message) { emit workbench_->requests().showMessage(message); });
+    }
+
+    Workbench* workbench_;
+    LiveExport* live_;
+    Background background_;
+};
+
+} // namespace
+
+void installServerExports(Workbench& workbench) {
+    new ServerExports(workbench);
+}
+
+} // namespace tidemark
