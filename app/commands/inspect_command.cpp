@@ -132,7 +132,10 @@ void printInspectText(const InspectReport& report, std::size_t limit) {
     fmt::print("Entries of state at their peak: {}, on {}\n", formatCount(report.size.peak),
                run.zone().describe(report.size.peakAt.time.ms));
     if (const auto& record = report.record) {
-        fmt::print("\nRecord {}: {}, line {}{}\n  {}\n", record->number, record->raw.file, record->raw.line,
+        const std::string place = run.scenario.input.inputs.empty()
+                                      ? "from the sandbox"
+                                      : fmt::format("{}, line {}", record->raw.file, record->raw.line);
+        fmt::print("\nRecord {}: {}{}\n  {}\n", record->number, place,
                    record->arrival ? "" : ". It was rejected or skipped, and never arrives.",
                    withoutControls(record->raw.text));
     }

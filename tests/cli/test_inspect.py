@@ -18,8 +18,8 @@ MIDNIGHT = 1_704_067_200_000
 @pytest.fixture
 def inspect(tmp_path):
     (tmp_path / "events.csv").write_text(EVENTS)
-    job = ["events", tmp_path / "events.csv", "--time", "time", "--arrival", "arrival", "--shard-field", "shard", "--key",
-           "key", "--agg", "count,sum:value", "--window", "tumbling:10s", "--allowed-lateness", "5s"]
+    job = ["events", tmp_path / "events.csv", "--time", "time", "--arrival", "arrival", "--shard-field", "shard",
+           "--key", "key", "--agg", "count,sum:value", "--window", "tumbling:10s", "--allowed-lateness", "5s"]
     return lambda *options, status=0: tidemark("inspect", *job, *options, status=status)
 
 
@@ -65,7 +65,7 @@ def test_waiting_records_of_a_join_are_those_whose_partner_has_not_come(tmp_path
     fares = [{"rideId": n, "startTime": MIDNIGHT + n * 1000, "tip": 1, "driverId": 7} for n in (2, 3)]
     for name, records in (("rides", rides), ("fares", fares)):
         (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, records)))
-    state = json.loads(tidemark("inspect", "rides-and-fares", tmp_path / "rides.jsonl", tmp_path / "fares.jsonl", "--json").stdout)
+    state = json.loads(tidemark("inspect", "rides-and-fares", *sorted(tmp_path.glob("*.jsonl")), "--json").stdout)
     assert [(row["ride_id"], row["kind"]) for row in state["waiting"]] == [("1", "START"), ("3", "fare")]
 
 

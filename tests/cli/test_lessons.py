@@ -16,7 +16,8 @@ def lesson(number):
 def cured(number):
     """The lesson with the options that its cure button applies."""
     guide = json.loads(next(LESSONS.glob(f"{number:02}-*.guide.json")).read_text(encoding="utf-8"))
-    return [lesson(number), *(word for name, value in guide["cure"]["options"].items() for word in (f"--{name}", value))]
+    options = guide["cure"]["options"].items()
+    return [lesson(number), *(word for name, value in options for word in (f"--{name}", value))]
 
 
 def state(seconds, *scenario):
@@ -84,7 +85,8 @@ def test_allowed_lateness_saves_only_what_comes_before_the_window_is_removed(run
 
 def test_record_that_fires_a_sliding_window_is_not_in_it(run):
     (row,) = run(lesson(6)).rows("average_speed")
-    assert (int(row["end_time"]), int(row["car_count"]), float(row["avg_speed"])) == (1715840370000, 3, (50 + 55 + 60) / 3)
+    assert (int(row["end_time"]), int(row["car_count"])) == (1715840370000, 3)
+    assert float(row["avg_speed"]) == (50 + 55 + 60) / 3
     assert len(json.loads(tidemark("inspect", lesson(6), "--at", "end", "--json").stdout)["windows"]) == 2
 
 

@@ -190,6 +190,27 @@ std::vector<Position> spreadOver(Position first, Position end) {
     return sample;
 }
 
+/// Late records are rare, so the bulk tends to leave them out. They may stretch it, short of flattening the rest.
+PlotRange widenedForLateRecords(const Run& run, const PlotViewport& viewport, PlotRange range) {
+    const WindowOperator* windows = run.mainWindows();
+    if (windows == nullptr) {
+        return range;
+    }
+    const std::vector<Position>& late = windows->fates().late;
+    const auto indexOf = [&](Position position) {
+        return static_cast<Position>(std::ranges::lower_bound(late, position) - late.begin());
+    };
+    const auto [first, end] = arrivalsWithin(run, viewport.x);
+    const PlotRange limits{range.at(-1.5), range.at(2.5)};
+    for (const Position index : spreadOver(indexOf(first), indexOf(end))) {
+        const double y = viewport.pointOf(run.arrivals->time(late[index]), run.arrivals->eventTime(late[index])).y;
+        if (limits.contains(y)) {
+            range = {std::min(range.low, y), std::max(range.high, y)};
+        }
+    }
+    return range;
+}
+
 } // namespace
 
 bool PlotFrame::isDensity() const {
@@ -249,7 +270,7 @@ PlotViewport viewportOver(const Run& run, PlotHeight height, PlotRange arrivalTi
         const PlotRange other = bulkOfValues(watermarks);
         range = {std::min(range.low, other.low), std::max(range.high, other.high)};
     }
-    viewport.y = withMargins(range, 0.08);
+    viewport.y = withMargins(widenedForLateRecords(run, viewport, range), 0.08);
     return viewport;
 }
 

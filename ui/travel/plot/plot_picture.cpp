@@ -187,11 +187,12 @@ void paintPlotAxes(QPainter& painter, const PlotProjection& projection, const Ti
     const QString from = timeText(floorDiv(across.begin, 1000) * 1000, zone);
     paintElided(painter, {area.left(), area.bottom() + line - 3, area.width(), line},
                 PlotWords::tr("Arrival time, from %1").arg(from), theme().muted, Qt::AlignHCenter);
+    const QString day = timeText(std::llround(viewport.y.at(0.08)), zone).section(' ', 1, 3);
     painter.translate(2, area.bottom());
     painter.rotate(-90);
     paintElided(painter, {0, 0, area.height(), line},
-                isLag ? PlotWords::tr("Lag behind arrival") : PlotWords::tr("Event time"), theme().muted,
-                Qt::AlignHCenter);
+                isLag ? PlotWords::tr("Lag behind arrival") : PlotWords::tr("Event time, from %1").arg(day),
+                theme().muted, Qt::AlignHCenter);
     painter.restore();
 }
 
