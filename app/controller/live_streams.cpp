@@ -84,13 +84,17 @@ private:
     }
 
     void keepCapture() {
-        stopping_.start(
-            [input = input_](Progress&) { return input->stopAndWait(); },
-            [this](const std::vector<std::string>& captures) {
-                emit workbench_->requests().edit(tr("stop recording"),
-                                                 [this](Scenario& scenario) { scenario = input_->offline(scenario); });
-                emit workbench_->requests().showMessage(tr("The capture is %1").arg(toQt(listInWords(captures))));
-            });
+        const auto goOffline = [this](const std::vector<std::string>& captures) {
+            emit workbench_->requests().edit(tr("stop recording"),
+                                             [this](Scenario& scenario) { scenario = input_->offline(scenario); });
+            tellOf(captures);
+        };
+        stopping_.start([input = input_](Progress&) { return input->stopAndWait(); }, goOffline);
+    }
+
+    void tellOf(const std::vector<std::string>& captures) {
+        toldOf_ = captures;
+        emit workbench_->requests().showMessage(tr("The capture is %1").arg(toQt(listInWords(captures))));
     }
 
     void notice(const Snapshot& snapshot) {
@@ -126,6 +130,9 @@ private:
         stop_->setEnabled(isShown && !now.busy);
         status_->display(state, isAtHead);
         report(state);
+        if (isShown && state->captures != toldOf_) {
+            tellOf(state->captures);
+        }
         if (isShown && state->isFollowed && now.playing && !now.busy && !refreshing_.isValid() &&
             nextRefresh_.hasExpired() && state->status.clock > now.run->dataset->openAt) {
             refreshing_.start();
@@ -159,6 +166,7 @@ private:
     QDeadlineTimer nextRefresh_;
     const Run* shownRun_ = nullptr; ///< Only ever compared.
     std::string failure_;
+    std::vector<std::string> toldOf_;
     Background stopping_;
 };
 

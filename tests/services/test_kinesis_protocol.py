@@ -234,3 +234,10 @@ def test_a_history_is_sent_in_time_order_unless_file_order_is_asked_for(kinesis,
     tidemark("replay", source, "--time", "time", "--to", URL, "--order", "file")
     assert stored_numbers(kinesis) == [0, 1, 2, 3, 3, 2, 1, 0]
     assert {data.decode() for _, data in kinesis.stored} == set(source.read_text().splitlines())
+
+
+def test_rows_from_standard_input_become_json_and_the_bounds_choose_among_them(kinesis):
+    rows = "time,user,n\n" + "".join(f"{each['time']},0042,{each['n']}\n" for each in events(0, 4))
+    tidemark("replay", "-", "--to", URL, "--from", T0 + 1000, "--until", T0 + 2000, input=rows)
+    assert "Nothing was sent" in tidemark("replay", "-", "--to", URL, "--from", T0 + 9000, input=rows, status=1).stderr
+    assert [json.loads(data) for _, data in kinesis.stored] == [{"time": T0 + 1000, "user": "0042", "n": 1}]

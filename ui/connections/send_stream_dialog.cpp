@@ -19,11 +19,11 @@ SendStreamDialog::SendStreamDialog(InputSettings open, QWidget* parent)
     : StreamDialog("sendStreamDialog", tr("Send to a stream"),
                    tr("Sends a file's records as JSON to an existing Kafka topic or Kinesis stream, paced by their "
                       "event times. Cancel stops it, after delivering what is under way."),
-                   tr("Sen&d"), parent),
+                   tr("Se&nd"), parent),
       open_(std::move(open)), file_(addFile("file", tr("&File"), tr("The file to send"))),
       time_(addText("time", tr("&Event time"), tr("The job's own field"))),
       key_(addText("key", tr("Partition &key"), tr("A field; random if empty"))), from_(new QLineEdit),
-      speedup_(addChoice("speedup", tr("Speed&up"), {"1x", "60x", "600x", "3600x", "max"}, true)),
+      speedup_(addChoice("speedup", tr("Spee&dup"), {"1x", "60x", "600x", "3600x", "max"}, true)),
       order_(addChoice("order", tr("&Order"), {tr("By event time"), tr("As in the file")})),
       stampsEventTime_(new QCheckBox(tr("Sta&mp Kafka's records with their event times"))), log_(new QPlainTextEdit) {
     speedup_->setCurrentText("60x");
@@ -31,7 +31,7 @@ SendStreamDialog::SendStreamDialog(InputSettings open, QWidget* parent)
     addRow("from", tr("Be&gin at"), from_);
     addRow("stamp", {}, stampsEventTime_);
     log_->setReadOnly(true);
-    log_->setFixedHeight(7 * fontMetrics().lineSpacing());
+    log_->setFixedHeight(5 * fontMetrics().lineSpacing());
     addDetails("log", tr("Statistics, and records that are not sent"), log_);
     log_->hide();
 

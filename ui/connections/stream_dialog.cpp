@@ -51,6 +51,7 @@ StreamDialog::StreamDialog(const QString& name, const QString& title, const QStr
     connect(address_, &QLineEdit::textChanged, this, &StreamDialog::showRowsThatApply);
     connect(properties_, &QLineEdit::textChanged, this, &StreamDialog::showRowsThatApply);
     showRowsThatApply();
+    address_->setFocus();
 }
 
 void StreamDialog::test() {

@@ -43,10 +43,12 @@ public:
         } catch (const Error& error) {
             failure = error.what();
         }
-        const bool foundNothing = given_ == 0 && !wasStopped;
+        if (given_ == 0 && !wasStopped) {
+            throw Error("Nothing was sent: no record could be read, or none meets --from, --until and --where.");
+        }
         return {fmt::format("{}{}{}", failure.empty() ? "" : failure + " ", describeCounts(),
                             wasStopped || !failure.empty() ? describeRest() : ""),
-                failure.empty() && !foundNothing && rejected_ + refused_ == 0};
+                failure.empty() && rejected_ + refused_ == 0};
     }
 
 private:
