@@ -38,7 +38,6 @@ Dock::Dock(ViewEntry entry, Requests& requests, QWidget* parent)
     body->setMinimumSize(140, 56);
     (new QVBoxLayout(body))->setContentsMargins({});
     setWidget(body);
-    connect(this, &QDockWidget::visibilityChanged, this, &Dock::setInFront);
 }
 
 void Dock::present(const Snapshot& snapshot) {
@@ -80,7 +79,9 @@ void Dock::focusView() {
     }
 }
 
-void Dock::setInFront(bool inFront) {
+void Dock::updateView() {
+    // Qt only moves a tab that is behind off the screen, where it would go on drawing.
+    const bool inFront = isVisible() && (isFloating() || geometry().right() >= 0);
     if (inFront && view_ == nullptr) {
         view_ = entry_.make(*requests_);
         view_->setObjectName(entry_.id);
@@ -88,7 +89,6 @@ void Dock::setInFront(bool inFront) {
         view_->setSnapshot(snapshot_);
         widget()->layout()->addWidget(view_);
     }
-    // Qt only moves a tab that is behind off the screen, where it would go on drawing.
     if (view_ != nullptr) {
         view_->setVisible(inFront);
     }

@@ -19,6 +19,8 @@ public:
     void present(const Snapshot& snapshot);
     /// The docks that share this one's place, itself among them.
     void showTabs(const QList<Dock*>& group);
+    /// Shows the view if the dock is in front, and otherwise hides it.
+    void updateView();
     void focusView();
 
 signals:
@@ -26,8 +28,6 @@ signals:
     void moreWanted(QPoint globalPosition);
 
 private:
-    void setInFront(bool inFront);
-
     ViewEntry entry_;
     Requests* requests_;
     Snapshot snapshot_;

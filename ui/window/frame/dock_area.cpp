@@ -4,6 +4,7 @@
 #include "ui/common/painting.h"
 #include "ui/common/strings.h"
 
+#include <QLayout>
 #include <QMenu>
 #include <QPainter>
 #include <QResizeEvent>
@@ -28,7 +29,7 @@ DockArea::DockArea(Requests& requests, Menus& menus) : requests_(&requests), men
 
 DockArea::~DockArea() {
     for (Dock* dock : std::as_const(docks_)) {
-        dock->disconnect();
+        dock->disconnect(this);
     }
 }
 
@@ -70,7 +71,7 @@ void DockArea::switchTo(Arrangement arrangement, const Snapshot& snapshot) {
     }
     for (Dock* dock : std::exchange(docks_, wanted)) {
         if (!wanted.contains(dock)) {
-            dock->disconnect();
+            dock->disconnect(this);
             removeDockWidget(dock);
             delete dock;
         }
@@ -91,9 +92,9 @@ void DockArea::switchTo(Arrangement arrangement, const Snapshot& snapshot) {
 Dock* DockArea::makeDock(const ViewEntry& entry) {
     auto* dock = new Dock(entry, *requests_, this);
     dock->hide();
-    connect(dock, &Dock::visibilityChanged, this, &DockArea::refreshTabsSoon);
-    connect(dock, &Dock::dockLocationChanged, this, &DockArea::refreshTabsSoon);
-    connect(dock, &Dock::topLevelChanged, this, &DockArea::refreshTabsSoon);
+    connect(dock, &Dock::visibilityChanged, this, &DockArea::refreshDocksSoon);
+    connect(dock, &Dock::dockLocationChanged, this, &DockArea::refreshDocksSoon);
+    connect(dock, &Dock::topLevelChanged, this, &DockArea::refreshDocksSoon);
     connect(dock, &Dock::moreWanted, this, [this, dock](QPoint position) { offerViews(*dock, position); });
     return dock;
 }
@@ -176,7 +177,8 @@ void DockArea::shareOutRoom() {
     const int side = charts == 0 ? 0 : std::clamp(width() * 24 / 100, 270, 480);
     const int timeline = std::clamp(height() * 13 / 100, 96, 128);
     const int upper = height() - timeline;
-    const int lanes = arrangement_->purpose == Purpose::Data ? std::clamp(upper * 30 / 100, 204, 290) : upper * 40 / 100;
+    const int lanes =
+        arrangement_->purpose == Purpose::Data ? std::clamp(upper * 30 / 100, 204, 290) : upper * 40 / 100;
     const int settings = std::clamp(upper * 45 / 100, 296, 380);
     give(Place::Settings, left, settings);
     give(Place::Details, left, upper - settings);
@@ -192,6 +194,8 @@ void DockArea::raiseView(const QString& id) {
     if (Dock* dock = dockOf(id)) {
         dock->show();
         dock->raise();
+        layout()->activate();
+        dock->updateView();
     }
 }
 
@@ -215,12 +219,13 @@ void DockArea::offerViews(Dock& beside, QPoint globalPosition) {
     menu->popup(globalPosition);
 }
 
-void DockArea::refreshTabsSoon() {
-    if (std::exchange(refreshingTabs_, true)) {
+void DockArea::refreshDocksSoon() {
+    if (std::exchange(refreshingDocks_, true)) {
         return;
     }
     const auto refresh = [this] {
-        refreshingTabs_ = false;
+        layout()->activate();
+        refreshingDocks_ = false;
         for (Dock* dock : std::as_const(docks_)) {
             const QList<QDockWidget*> others = dock->isFloating() ? QList<QDockWidget*>() : tabifiedDockWidgets(dock);
             QList<Dock*> group = docks_;
@@ -228,6 +233,7 @@ void DockArea::refreshTabsSoon() {
                 return other != dock && (other->isHidden() || other->isFloating() || !others.contains(other));
             });
             dock->showTabs(group);
+            dock->updateView();
         }
     };
     QMetaObject::invokeMethod(this, refresh, Qt::QueuedConnection);
@@ -241,6 +247,10 @@ Dock* DockArea::dockOf(const QString& id) const {
 QList<Dock*> DockArea::docksAt(Place place) const {
     QList<Dock*> docks = docks_;
     docks.removeIf([&](const Dock* dock) { return dock->entry().place != place; });
+    std::ranges::stable_partition(docks, [this](const Dock* dock) {
+        const QString& id = dock->entry().id;
+        return arrangement_->purpose != Purpose::Data && (id == "plot" || id == "sandbox" || id == "lesson");
+    });
     std::ranges::stable_partition(docks, [this](const Dock* dock) { return isShownAtFirst(*dock); });
     return docks;
 }

@@ -43,7 +43,7 @@ private:
     void shareOutRoom();
     void raiseView(const QString& id);
     void offerViews(Dock& beside, QPoint globalPosition);
-    void refreshTabsSoon();
+    void refreshDocksSoon();
 
     [[nodiscard]] Dock* dockOf(const QString& id) const;
     [[nodiscard]] QList<Dock*> docksAt(Place place) const;
@@ -55,7 +55,7 @@ private:
     QList<Dock*> docks_; ///< In the order of the table.
     std::optional<Arrangement> arrangement_;
     bool busy_ = false;
-    bool refreshingTabs_ = false;
+    bool refreshingDocks_ = false;
     bool sizedByHand_ = false; ///< Until then, the default shares follow the window's size.
 };
 

@@ -1,0 +1,173 @@
+#include "engine/settings/job_presets.h"
+#include "tests/ui/window/small_inputs.h"
+#include "ui/window/lanes/lanes_view.h"
+#include "ui/window/timeline/timeline_view.h"
+#include "ui/window/view_table.h"
+
+#include <QAbstractButton>
+#include <QAccessible>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QMenuBar>
+#include <QScrollBar>
+
+namespace tidemark {
+
+class FrameTest : public QObject {
+    Q_OBJECT
+
+    /// Those that take the keyboard, other than the parts of a larger control.
+    static QStringList namelessControls(const QWidget& window) {
+        QStringList nameless;
+        for (QWidget* widget : window.findChildren<QWidget*>()) {
+            const QWidget* parent = widget->parentWidget();
+            const bool isPart = widget->focusProxy() != nullptr || parent->inherits("QComboBox") ||
+                                parent->inherits("QAbstractScrollArea") || parent->inherits("QAbstractSpinBox");
+            if (widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0 && !isPart &&
+                widget->accessibleName().isEmpty() &&
+                (widget->inherits("QComboBox") ||
+                 QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty())) {
+                nameless
+                    << QString("%1 in %2").arg(widget->metaObject()->className(), parent->metaObject()->className());
+            }
+        }
+        return nameless;
+    }
+
+    static QStringList shortcutProblems(const QWidget& menu, QList<QKeySequence>& taken) {
+        QStringList problems;
+        for (const QAction* action : menu.actions()) {
+            if (action->menu() != nullptr) {
+                problems << shortcutProblems(*action->menu(), taken);
+            } else if (!action->isSeparator()) {
+                const QKeySequence keys = action->shortcut();
+                const auto clashes = [&](const QKeySequence& other) {
+                    return keys.matches(other) || other.matches(keys);
+                };
+                if (keys.isEmpty() || std::ranges::any_of(taken, clashes)) {
+                    problems << action->text() + ": " + keys.toString();
+                }
+                taken << action->shortcuts();
+            }
+        }
+        return problems;
+    }
+
+private slots:
+    void everyJobFitsASmallScreenWithNamesAndShortcutsThroughout() {
+        const Harness harness;
+        for (const JobPreset& preset : jobPresets()) {
+            harness.trigger("demo-" + toQt(preset.name));
+            QVERIFY(harness.snapshot().playing || harness.snapshot().cursor.arrived > 0);
+            emit harness.requests().pause();
+            Harness::waitUntilIdle();
+            QCOMPARE(harness.run().scenario.input.job, preset.kind);
+            QVERIFY(harness.find("synthetic").isVisible());
+            QCOMPARE(harness.window().size(), QSize(1366, 768));
+            QList<QKeySequence> taken;
+            QCOMPARE(shortcutProblems(harness.find<QMenuBar>({}), taken).join("; "), "");
+            for (const ViewEntry& entry : allViews()) {
+                if (entry.serves(preset.kind)) {
+                    QVERIFY2(harness.view(entry.id).isVisible(), qPrintable(entry.id));
+                    QCOMPARE(namelessControls(harness.window()).join("; "), "");
+                }
+            }
+        }
+    }
+
+    void theLayoutIsRememberedAndCanBeReset() {
+        Harness harness;
+        openReadings(harness);
+        harness.find("dock-lanes").close();
+        harness.window().close();
+        harness.reopen();
+        openReadings(harness);
+        QVERIFY(harness.find("dock-lanes").isHidden());
+        harness.trigger("reset-layout");
+        QVERIFY(harness.find("lanes").isVisible());
+    }
+
+    void aHiddenViewIsLeftAloneAndCatchesUpWhenShown() {
+        const Harness harness;
+        openReadings(harness);
+        const View& lanes = harness.view("lanes");
+        harness.find("dock-lanes").close();
+        seekToSecond(harness, 100);
+        QCOMPARE(lanes.snapshot().cursor.arrived, 0U);
+        QCOMPARE(harness.view("lanes").snapshot().cursor.arrived, 11U);
+    }
+
+    void theLanesNameTheShardThatHoldsEverythingBack() {
+        const Harness harness;
+        openReadings(harness, {{"shards", "3"}});
+        seekToSecond(harness, 305);
+        const auto& lanes = harness.view<LanesView>("lanes");
+        QCOMPARE(lanes.scene()->headline(), "Held back by " + toQt(harness.run().arrivals->shards[2].name));
+        QCOMPARE(lanes.dataTable()[2].mid(1, 3), QStringList({"active", "15", "Mon 1 Jan 2024 00:04:50"}));
+        QCOMPARE(lanes.dataTable()[2].last(), "10 s");
+        QCOMPARE(lanes.dataTable()[3][1], "no records");
+        harness.change({{"idleness", "1m"}});
+        QCOMPARE(lanes.scene()->headline(), "Watermark 00:04:49.999");
+        QCOMPARE(lanes.dataTable()[3][1], "idle");
+        harness.change({{"idleness", ""}, {"shards", ""}, {"readers", "3"}});
+        QCOMPARE(lanes.scene()->headline(), "Held back by reader 2");
+    }
+
+    void amongThousandsOfShardsTheHolderStaysInSight() {
+        const Harness harness;
+        openReadings(harness, {{"shards", "4096"}});
+        seekToSecond(harness, 305);
+        const auto& lanes = harness.view<LanesView>("lanes");
+        harness.find<QScrollBar>("lanes-scroll").setValue(4096);
+        QCOMPARE(lanes.scene()->rows.front().lane.index, 2U);
+        QCOMPARE(lanes.scene()->rows.back().lane.index, 4095U);
+    }
+
+    void aClickOnAWindowSelectsIt() {
+        const Harness harness;
+        openReadings(harness);
+        seekToSecond(harness, 135);
+        auto& lanes = harness.view<LanesView>("lanes");
+        const auto windows = lanes.scene()->windows;
+        QCOMPARE(windows.size(), 3U);
+        QCOMPARE(windows[1].mark.state, WindowInSight::State::Fired);
+        QCOMPARE(windows[2].mark.state, WindowInSight::State::Open);
+        QTest::mouseClick(&lanes, Qt::LeftButton, {}, windows[1].box.center().toPoint());
+        QVERIFY(harness.snapshot().selection.window == Window({newYearMs + 60'000}, {newYearMs + 120'000}));
+    }
+
+    void theTimelineTravelsAndSelectsWithinTheBulkAndListsOutliers() {
+        const Harness harness;
+        openReadings(harness, {}, "1230000000000,a,0,1\n2240000000000,b,1,1\n");
+        auto& timeline = harness.view<TimelineView>("timeline");
+        QVERIFY(timeline.axis().span() == TimeSpan(newYearMs, newYearMs + 590'000));
+        QVERIFY(harness.find<QAbstractButton>("outliers").text().startsWith("2 records"));
+        const auto at = [&](int second) {
+            return QPoint(qRound(timeline.axis().pixelOf(newYearMs + second * 1000)), 40);
+        };
+        QTest::mouseClick(&timeline, Qt::LeftButton, {}, at(205));
+        QCOMPARE(harness.snapshot().cursor.arrived, 22U);
+        QTest::mousePress(&timeline, Qt::LeftButton, Qt::ShiftModifier, at(60));
+        QTest::mouseMove(&timeline, at(180));
+        QTest::mouseRelease(&timeline, Qt::LeftButton, Qt::ShiftModifier, at(180));
+        const Window range = harness.snapshot().selection.range.value();
+        QVERIFY(std::chrono::abs(range.end - range.start - 2min) < 1s);
+    }
+
+    void aViewSavesAsPngAndSvg() {
+        const Harness harness;
+        openReadings(harness);
+        View& lanes = harness.view("lanes");
+        lanes.saveImage(harness.path("lanes.png"));
+        lanes.saveImage(harness.path("lanes.svg"));
+        QCOMPARE(QImage(harness.path("lanes.png")).size(), lanes.size());
+        QFile svg(harness.path("lanes.svg"));
+        QVERIFY(svg.open(QIODevice::ReadOnly) && svg.readAll().contains(">combined</text>"));
+    }
+};
+
+TIDEMARK_UI_TEST(FrameTest)
+
+} // namespace tidemark
+
+#include "frame_test.moc"
