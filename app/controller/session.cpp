@@ -163,6 +163,7 @@ void Session::followHistory() {
 void Session::simulate(Cause cause) {
     cause_ = cause;
     refreshWanted_ = false;
+    publish(); // Queued before the work can fail, so that an editor sees its value come and go.
     // Opening always reads the files again, since they may have changed.
     simulation_.start(
         [scenario = (opening_ ? *opening_ : document_).history.current(), resolver = resolver_,

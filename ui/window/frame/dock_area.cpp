@@ -178,7 +178,7 @@ void DockArea::shareOutRoom() {
     const int timeline = std::clamp(height() * 13 / 100, 96, 128);
     const int upper = height() - timeline;
     const int lanes =
-        arrangement_->purpose == Purpose::Data ? std::clamp(upper * 30 / 100, 204, 290) : upper * 40 / 100;
+        arrangement_->purpose == Purpose::Data ? std::clamp(upper * 30 / 100, 192, 290) : upper * 38 / 100;
     const int settings = std::clamp(upper * 45 / 100, 296, 380);
     give(Place::Settings, left, settings);
     give(Place::Details, left, upper - settings);
@@ -246,7 +246,12 @@ Dock* DockArea::dockOf(const QString& id) const {
 
 QList<Dock*> DockArea::docksAt(Place place) const {
     QList<Dock*> docks = docks_;
-    docks.removeIf([&](const Dock* dock) { return dock->entry().place != place; });
+    docks.removeIf([&](const Dock* dock) {
+        // In a sandbox, the typed records stand beside their plot and above the lanes.
+        const ViewEntry& entry = dock->entry();
+        const bool moves = arrangement_->purpose == Purpose::Sandbox && (entry.id == "sandbox" || entry.id == "plot");
+        return place != (!moves ? entry.place : entry.id == "sandbox" ? Place::Hero : Place::Side);
+    });
     std::ranges::stable_partition(docks, [this](const Dock* dock) {
         const QString& id = dock->entry().id;
         return arrangement_->purpose != Purpose::Data && (id == "plot" || id == "sandbox" || id == "lesson");

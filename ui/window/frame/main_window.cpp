@@ -61,6 +61,7 @@ MainWindow::MainWindow(Requests& requests)
     addOwnActions();
     showStartPanel(false);
     dismissError();
+    docks_->setFocus();
 
     connect(start_, &StartPanel::closeRequested, this, [this] { showStartPanel(false); });
     connect(&requests, &Requests::showMessage, this,

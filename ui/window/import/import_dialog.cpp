@@ -18,7 +18,8 @@ namespace {
 
 /// Later, since one of the widgets may be the one that was just used.
 void discardWidgetsOf(QLayout& layout) {
-    while (const std::unique_ptr<QLayoutItem> item{layout.takeAt(0)}) {
+    while (layout.count() > 0) {
+        const std::unique_ptr<QLayoutItem> item(layout.takeAt(0));
         item->widget()->hide();
         item->widget()->deleteLater();
     }
@@ -63,6 +64,7 @@ ImportDialog::ImportDialog(Scenario proposed, Workbench::Resolver resolver, QWid
     column->addWidget(problem_);
     column->addWidget(buttons);
     resize(1040, 620);
+    setAccessibleName(windowTitle());
 
     connect(form_, &SettingsForm::changed, this, &ImportDialog::change);
     connect(job_, &QComboBox::activated, this, [this](int index) {

@@ -62,12 +62,12 @@ QStringList previewCells(const std::vector<std::string>& texts) {
 } // namespace
 
 ImportPreview::ImportPreview()
-    : title_(labelWithRole("heading")), summary_(labelWithRole("muted")),
+    : title_(labelWithRole("heading", tr("Reading the first records…"))), summary_(labelWithRole("muted")),
       rows_(previewTable("import-rows", tr("First rows"))), checks_(new QTabWidget),
       times_(previewTable("import-times", tr("Times"))), rejects_(previewTable("import-rejects", tr("Rejects"))) {
     checks_->setAccessibleName(tr("Checks"));
     checks_->addTab(times_, tr("Times as they will be read"));
-    checks_->addTab(rejects_, QString());
+    checks_->addTab(rejects_, tr("Rejects"));
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->addWidget(title_);

@@ -86,8 +86,9 @@ private:
         if (!scene_.windowsRow.isEmpty()) {
             legend << LegendEntry{theme().open, tr("open"), Outline} << LegendEntry{theme().fired, tr("fired")};
         }
-        paintLegend(painter_, box.adjusted(taken, 0, 0, 0), legend, Qt::AlignRight);
-        paintFigures(scene_.header, {tr("newest"), tr("watermark"), tr("lag"), tr("state")}, theme().muted, theme().muted);
+        paintLegend(painter_, box.adjusted(taken, 0, -14, 0), legend, Qt::AlignRight);
+        paintFigures(scene_.header, {tr("newest"), tr("watermark"), tr("lag"), tr("state")}, theme().muted,
+                     theme().muted);
     }
 
     /// Newest event, watermark, lag and state.
@@ -118,7 +119,9 @@ private:
                          colourOf(row.lane, theme().text), colourOf(row.lane, theme().muted));
         }
         name(scene_.combinedRow, tr("combined"), theme().watermark);
-        const QString state = scene_.watermark.isMin() ? tr("no watermark") : scene_.watermark.isMax() ? tr("drained") : QString();
+        const QString state = scene_.watermark.isMin()   ? tr("no watermark")
+                              : scene_.watermark.isMax() ? tr("drained")
+                                                         : QString();
         paintFigures(scene_.combinedRow, {{}, shortTime(scene_.watermark.time), scene_.lagOf(scene_.watermark), state},
                      theme().watermark, theme().muted);
         if (!scene_.windowsRow.isEmpty()) {
@@ -126,7 +129,7 @@ private:
             const std::size_t fired = scene_.run.mainWindows()->firedCount(scene_.snapshot.cursor);
             paintFigures(scene_.windowsRow, {{}, {}, {}, tr("%1 fired").arg(countText(fired))}, {}, theme().muted);
         }
-        name(scene_.axisStrip.translated(20, 0), tr("event time"), theme().faint);
+        name(scene_.axisStrip, tr("event time"), theme().faint);
         if (scene_.isOverflowing()) {
             const unsigned idle = scene_.summary.byStatus.at(static_cast<std::size_t>(ShardStatus::Idle));
             const QString shards = countText(shards_.size());
@@ -137,7 +140,8 @@ private:
     }
 
     [[nodiscard]] QRectF stretch(std::int64_t beginMs, std::int64_t endMs, const QRectF& row) const {
-        return QRectF(QPointF(scene_.axis.pixelOf(beginMs), row.top()), QPointF(scene_.axis.pixelOf(endMs), row.bottom())) &
+        return QRectF(QPointF(scene_.axis.pixelOf(beginMs), row.top()),
+                      QPointF(scene_.axis.pixelOf(endMs), row.bottom())) &
                row;
     }
 
@@ -145,7 +149,8 @@ private:
         const Selection& selection = scene_.snapshot.selection;
         for (const std::optional<Window>& window : {selection.window, selection.range}) {
             if (window) {
-                painter_.fillRect(stretch(window->start.ms, window->end.ms, scene_.plot), withAlpha(theme().accent, 0.12));
+                painter_.fillRect(stretch(window->start.ms, window->end.ms, scene_.plot),
+                                  withAlpha(theme().accent, 0.12));
             }
         }
     }
@@ -272,12 +277,16 @@ private:
     void paintWindows() {
         using enum WindowInSight::State;
         for (const auto& [mark, whole] : scene_.windows) {
-            const QColor colour = mark.state == Open ? theme().open : mark.state == Fired ? theme().fired : theme().warning;
+            const QColor colour = mark.state == Open    ? theme().open
+                                  : mark.state == Fired ? theme().fired
+                                                        : theme().warning;
             const double gap = whole.width() > 6 ? 1.5 : 0;
             const QRectF box = whole.adjusted(gap, 0.5, -gap, -1) & scene_.plot.adjusted(-4, 0, 4, 0);
             const bool chosen = scene_.snapshot.selection.window == mark.window;
             const QColor fill = mixed(theme().surface, colour, mark.state == Open ? 0.14 : 0.55);
-            painter_.setPen(chosen ? QPen(theme().selection, 1.5) : mark.state == Open ? QPen(colour) : QPen(Qt::NoPen));
+            painter_.setPen(chosen               ? QPen(theme().selection, 1.5)
+                            : mark.state == Open ? QPen(colour)
+                                                 : QPen(Qt::NoPen));
             painter_.setBrush(fill);
             painter_.drawRoundedRect(box, 2, 2);
             const QString state = mark.state == Open ? tr("open") : mark.state == Fired ? tr("fired") : tr("at end");
@@ -294,10 +303,12 @@ private:
         }
         const double x = std::min(scene_.axis.pixelOf(scene_.watermark.time.ms), row.right() - 7);
         if (x > row.left()) {
-            painter_.fillRect(QRectF(row.left(), row.center().y() - 2, x - row.left(), 4), withAlpha(theme().watermark, 0.6));
+            painter_.fillRect(QRectF(row.left(), row.center().y() - 2, x - row.left(), 4),
+                              withAlpha(theme().watermark, 0.6));
         }
         if (x > row.left() && !scene_.watermark.isMax()) {
-            painter_.fillRect(QRectF(x - 0.5, scene_.plot.top(), 1, scene_.plot.height()), withAlpha(theme().watermark, 0.7));
+            painter_.fillRect(QRectF(x - 0.5, scene_.plot.top(), 1, scene_.plot.height()),
+                              withAlpha(theme().watermark, 0.7));
         }
         paintFlag(row, scene_.watermark, theme().watermark);
     }

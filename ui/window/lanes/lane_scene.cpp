@@ -80,13 +80,14 @@ void LaneScene::layOut(QSizeF size, int firstLane) {
     combinedRow = {plot.left(), y, plot.width(), combinedHeight};
     windowsRow = {plot.left(), combinedRow.bottom(), plot.width(), windowsHeight};
     plot.setBottom(windowsRow.bottom());
-    axisStrip = {plot.left() - 20, plot.bottom() + 1, plot.width() + 40, axisStrip.height()};
+    axisStrip = {plot.left(), plot.bottom() + 1, plot.width() + 14, axisStrip.height()};
 }
 
 void LaneScene::placeWindows() {
     const WindowOperator& main = *run.mainWindows();
     const WindowSpec& spec = main.task().spec;
-    const auto marks = windowsInSight(main, snapshot.cursor, {{axis.span().begin}, {axis.span().end}}, mostWindowsInLanes);
+    const auto marks =
+        windowsInSight(main, snapshot.cursor, {{axis.span().begin}, {axis.span().end}}, mostWindowsInLanes);
     // Windows that overlap go on tiers. If they would need too many, each shows only the slide before its end.
     const std::int64_t overlap = (spec.size + spec.slide - 1ms) / spec.slide;
     const bool abridged = static_cast<double>(overlap) > windowsRow.height() / 4;
@@ -144,7 +145,8 @@ const LaneScene::Row* LaneScene::rowAt(QPointF point) const {
 }
 
 const LaneScene::WindowBox* LaneScene::windowAt(QPointF point) const {
-    const auto found = std::ranges::find_if(windows, [&](const WindowBox& window) { return window.box.contains(point); });
+    const auto found =
+        std::ranges::find_if(windows, [&](const WindowBox& window) { return window.box.contains(point); });
     return found == windows.end() || !plot.contains(point) ? nullptr : &*found;
 }
 
@@ -157,7 +159,8 @@ std::optional<Position> LaneScene::recordAt(QPointF point) const {
             break;
         }
         for (const Position position : *positions) {
-            if (rowOf(run.arrivals->shard(position)) == row && std::abs(placeOf(position, *row).x() - point.x()) < least) {
+            if (rowOf(run.arrivals->shard(position)) == row &&
+                std::abs(placeOf(position, *row).x() - point.x()) < least) {
                 least = std::abs(placeOf(position, *row).x() - point.x());
                 nearest = position;
             }

@@ -1,6 +1,7 @@
 #include "ui/window/scenario/settings_form.h"
 
 #include "engine/base/error.h"
+#include "engine/ingest/layout.h"
 #include "engine/settings/job_presets.h"
 #include "engine/settings/spelling.h"
 #include "ui/common/strings.h"
@@ -122,8 +123,8 @@ void SettingsForm::addRow(const QString& label, QWidget* field) {
 void SettingsForm::addEditor(QFormLayout& form, const Setting& setting) {
     auto* editor = new SettingEditor(setting);
     QLabel* label = settingLabel(toQt(setting.label));
-    label->setToolTip(plainTooltip(tr("%1\nOption: --%2. Default: %3.")
-                                       .arg(toQt(setting.help), toQt(setting.name), toQt(setting.whenUnset))));
+    label->setToolTip(plainTooltip(
+        tr("%1\nOption: --%2. Default: %3.").arg(toQt(setting.help), toQt(setting.name), toQt(setting.whenUnset))));
     editor->setToolTip(label->toolTip());
     editor->showFields(fields_);
     form.addRow(label, editor);
@@ -177,6 +178,9 @@ void SettingsForm::showRow(const Row& row) {
     row.editor->showValue(toQt(setting.get(scenario_)));
     if (setting.name == "out-of-orderness") {
         row.editor->showDefault(toQt(formatDuration(preset.outOfOrderness)));
+    } else if (setting.name == "shards") {
+        const bool mayBeRecorded = !scenario_.input.shardField.empty() || fields_.contains(toQt(streamShardField));
+        row.editor->showDefault(mayBeRecorded ? tr("as recorded") : toQt(setting.whenUnset).section(',', 0, 0));
     } else if (setting.name == "window" && preset.window) {
         row.editor->showDefault(toQt(formatWindow(*preset.window)));
     } else if (setting.name == "time" && !timeField_.isEmpty() && scenario_.input.timeField.empty()) {

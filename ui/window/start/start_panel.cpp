@@ -23,7 +23,9 @@ QWidget* startSection(const QString& heading, const QList<QAction*>& actions) {
     column->addWidget(labelWithRole("section", heading));
     for (QAction* action : actions) {
         auto* link = new QPushButton;
-        link->setText(link->fontMetrics().elidedText(action->text(), Qt::ElideRight, startPanelWidth - 42));
+        link->setText(link->fontMetrics()
+                          .elidedText(action->iconText(), Qt::ElideRight, startPanelWidth - 42)
+                          .replace('&', "&&"));
         link->setObjectName("start-" + action->objectName());
         link->setProperty("role", "link");
         link->setToolTip(action->toolTip());
