@@ -132,6 +132,7 @@ private slots:
             scenario.input.inputs = {standIn};
             return scenario;
         });
+        pauseWheneverItPlays(harness);
         const QString file = harness.path("stream.tidemark.json");
         saveScenario(
             {.input = {.job = JobKind::Events, .inputs = {"kafka://broker.invalid:9092/rooms"}, .timeField = "time"}},

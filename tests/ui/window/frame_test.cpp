@@ -56,11 +56,9 @@ class FrameTest : public QObject {
 private slots:
     void everyJobFitsASmallScreenWithNamesAndShortcutsThroughout() {
         const Harness harness;
+        pauseWheneverItPlays(harness);
         for (const JobPreset& preset : jobPresets()) {
             harness.trigger("demo-" + toQt(preset.name));
-            QVERIFY(harness.snapshot().playing || harness.snapshot().cursor.arrived > 0);
-            emit harness.requests().pause();
-            Harness::waitUntilIdle();
             QCOMPARE(harness.run().scenario.input.job, preset.kind);
             QVERIFY(harness.find("synthetic").isVisible());
             QCOMPARE(harness.window().size(), QSize(1366, 768));

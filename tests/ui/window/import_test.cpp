@@ -37,6 +37,7 @@ class ImportTest : public QObject {
 private slots:
     void aKnownLayoutOpensWithoutQuestionsAndTakesDroppedZones() {
         const Harness harness;
+        pauseWheneverItPlays(harness);
         drop(harness, harness.write("trips.csv", tripsCsv()));
         QCOMPARE(harness.run().scenario.input.job, JobKind::Taxi);
         QCOMPARE(harness.run().accounts.counted, 2U);
@@ -49,6 +50,7 @@ private slots:
 
     void ownEventsArePreviewedWithTheirTimesAndRejects() {
         const Harness harness;
+        pauseWheneverItPlays(harness);
         drop(harness, harness.write("readings.csv", readingsCsv() + "never,a,0,1\n"));
         QCOMPARE(harness.find<QTableWidget>("import-rows").item(1, 1)->text(), "b");
         QCOMPARE(harness.find<QTableWidget>("import-times").item(1, 1)->text(), "Mon 1 Jan 2024 00:00:10");
@@ -63,6 +65,7 @@ private slots:
     void unsortedEventsAreAHistoryOrInArrivalOrderAsAnswered() {
         for (const Order order : {Order::Time, Order::File}) {
             const Harness harness;
+            pauseWheneverItPlays(harness);
             drop(harness, harness.write("readings.csv", readingsCsv() + "1704067205000,a,0,1\n"));
             QVERIFY(!harness.find("import-open").isEnabled());
             click(harness, order == Order::Time ? "import-answer-0" : "import-answer-1");
@@ -73,6 +76,7 @@ private slots:
 
     void anAmbiguousDateIsAQuestionInTheDialog() {
         const Harness harness;
+        pauseWheneverItPlays(harness);
         drop(harness, harness.write("days.csv", "time,value\n01/02/2024 10:00:00,1\n01/02/2024 11:00:00,2\n"));
         QVERIFY(!harness.find("import-open").isEnabled());
         click(harness, "import-answer-0");
@@ -84,6 +88,7 @@ private slots:
 
     void anAmbiguityMetWhileLoadingIsAQuestionToo() {
         const Harness harness;
+        pauseWheneverItPlays(harness);
         const QString file = harness.write("days.csv", "time,value\n01/02/2024 10:00:00,1\n");
         emit harness.requests().openScenario({.input = {.job = JobKind::Events, .inputs = {file.toStdString()}}},
                                              "days");
@@ -100,6 +105,7 @@ private slots:
 
     void aMissingColumnCanBeChosen() {
         const Harness harness;
+        pauseWheneverItPlays(harness);
         harness.trigger("import");
         harness.chooseFile(harness.write("passages.csv", "action_time,monitor_id,pace\n1715840360,0001,50\n"));
         auto& job = harness.find<QComboBox>("import-job");

@@ -3,6 +3,7 @@
 #include "engine/analysis/lessons.h"
 #include "engine/synthetic/demos.h"
 #include "tests/ui/window/small_inputs.h"
+#include "ui/common/background.h"
 #include "ui/window/view_table.h"
 
 #include <QAbstractButton>
@@ -129,6 +130,7 @@ private:
         } else if (const auto* question = qobject_cast<QMessageBox*>(dialog)) {
             pick(question->buttons())->click();
         } else if (dialog->objectName() == "import-dialog" && random_.bounded(8) > 0) {
+            emit harness_.requests().pause();
             Harness::waitUntilIdle();
             auto* answer = dialog->findChild<QAbstractButton*>("import-answer-1");
             (answer != nullptr ? *answer : harness_.find<QAbstractButton>("import-open")).click();
@@ -149,6 +151,10 @@ class MonkeyTest : public QObject {
     Q_OBJECT
 
     static void checkNothingIsStale(const Harness& harness) {
+        Harness::waitUntil([&] {
+            emit harness.requests().pause();
+            return Background::allIdle();
+        });
         emit harness.requests().pause();
         Harness::waitUntilIdle();
         const Snapshot& now = harness.snapshot();

@@ -36,6 +36,16 @@ inline QString openReadings(const Harness& harness, const std::vector<SettingCha
     return file;
 }
 
+/// On a busy machine, a window that plays is never idle.
+inline void pauseWheneverItPlays(const Harness& harness) {
+    Requests* requests = &harness.requests();
+    QObject::connect(&harness.workbench(), &Workbench::snapshotChanged, [requests](const Snapshot& snapshot) {
+        if (snapshot.playing) {
+            emit requests->pause();
+        }
+    });
+}
+
 inline void seekToSecond(const Harness& harness, std::int64_t second) {
     harness.seek(harness.run().arrivals->cursorAt({newYearMs + second * 1000}));
 }

@@ -12,7 +12,6 @@ class TransportTest : public QObject {
     static void press(const Harness& harness, Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
         harness.find("timeline").setFocus();
         QTest::keyClick(&harness.find("timeline"), key, modifiers);
-        Harness::waitUntilIdle();
     }
 
 private slots:
@@ -24,6 +23,7 @@ private slots:
         Harness::waitUntil([&] { return harness.snapshot().cursor.arrived > 0; });
         press(harness, Qt::Key_Space);
         QVERIFY(!harness.snapshot().playing);
+        Harness::waitUntilIdle();
         const QSignalSpy snapshots(&harness.workbench(), &Workbench::snapshotChanged);
         QTest::qWait(100);
         QCOMPARE(snapshots.size(), 0);
@@ -36,7 +36,7 @@ private slots:
         bool seamless = true;
         connect(&harness.workbench(), &Workbench::playedForward,
                 [&](Cursor from, Cursor to) { seamless &= std::exchange(reached, to) == from; });
-        harness.trigger("play");
+        press(harness, Qt::Key_Space);
         harness.find<QComboBox>("speed").setCurrentText("3,600×");
         Harness::waitUntil([&] { return !harness.snapshot().playing; });
         QVERIFY(seamless);
