@@ -112,6 +112,15 @@ def test_coordinates_are_rounded_to_floats_before_they_meet_the_edges(run, write
     assert ids(run("ride-cleansing", rides), "rides") == ["1", "4"]
 
 
+def test_numbers_come_out_as_the_shortest_text_of_their_value(run, write):
+    draws = random.Random(1)
+    tips = [0, 0.001, 0.0005, 100, -1.05, 0.1 + 0.2, 999999999.999999, 1e9, 40.778846740722656]
+    tips += [round(draws.uniform(-1, 1) * 10 ** draws.randint(1, 10), draws.randint(0, 8)) for _ in range(2000)]
+    fares = write("fares.csv", *(fare(ride, ride, tip) for ride, tip in enumerate(tips)))
+    rows = run("rides-and-fares", write("rides.csv", start(99999, 0)), fares).rows("unmatched")
+    assert [row["tip"] for row in rows if row["kind"] == "FARE"] == [repr(tip).removesuffix(".0") for tip in tips]
+
+
 def test_a_fare_that_comes_hours_after_its_start_still_meets_it(run, write):
     rides = write("rides.csv", *(start(ride, ride) for ride in range(600)), start("007", 1))
     fares = write("fares.csv", *(fare(ride, ride + (300 if ride == 7 else 0)) for ride in range(1, 601)))

@@ -52,6 +52,32 @@ std::string escapedText(std::string_view text, Dialect dialect) {
     return quoted ? cell + '"' : cell;
 }
 
+/// The shortest text that reads back as a finite number. Coordinates and amounts have at most six decimals, and are
+/// spelt from a count of millionths: with 15 digits or fewer, no other text that short gives the same double.
+char* writeShortest(char* out, double number) {
+    constexpr std::uint32_t million = 1'000'000;
+    const double size = std::abs(number);
+    const bool isModest = size == 0 || (size >= 1e-3 && size < 1e9);
+    const auto millionths = static_cast<std::uint64_t>(isModest ? std::llrint(size * million) : 0);
+    if (static_cast<double>(millionths) / million != size) {
+        return fmt::format_to(out, FMT_COMPILE("{}"), number);
+    }
+    *out = '-';
+    out += std::signbit(number) ? 1 : 0;
+    char* const point = std::to_chars(out, out + cellRoom - 1, static_cast<std::uint32_t>(millionths / million)).ptr;
+    const auto fraction = static_cast<std::uint32_t>(millionths % million);
+    if (fraction == 0) {
+        return point;
+    }
+    // The added million keeps the leading zeros, and its 1 makes way for the point.
+    char* end = std::to_chars(point, point + 7, million + fraction).ptr;
+    *point = '.';
+    while (end[-1] == '0') {
+        --end;
+    }
+    return end;
+}
+
 /// Spells the cells of one column of one batch. Times repeat down a column, so it remembers the last integer's text.
 class CellSpeller {
 public:
@@ -73,7 +99,7 @@ public:
         }
         if (numbers_ != nullptr) {
             const double number = (*numbers_)[row];
-            return std::isfinite(number) ? fmt::format_to(out, FMT_COMPILE("{}"), number) : writeUnusual(out, number);
+            return std::isfinite(number) ? writeShortest(out, number) : writeUnusual(out, number);
         }
         const std::int64_t integer = (*integers_)[row];
         if (type_ == OutputColumn::Type::Integer && integer != RowBatch::missing) {
