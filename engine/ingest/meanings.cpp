@@ -56,16 +56,16 @@ constexpr std::array<HeaderlessLayout, 5> headerlessLayouts{{
 }};
 
 bool hasShape(char shape, const std::string& field) {
-    const bool number = readNumber(field, DecimalMark::Point) || readNumber(field, DecimalMark::Comma);
+    const std::optional<double> number = readNumberEitherWay(field);
     switch (shape) {
     case 'w':
-        return isDigits(field);
+        return number && *number == std::floor(*number);
     case 'n':
         return number || field.empty();
     case 'd':
         return readCommonTime(field).has_value();
     case 'e':
-        return isDigits(field) && (field.size() == 10 || field.size() == 13);
+        return (number >= 1e9 && number < 1e10) || (number >= 1e12 && number < 1e13);
     case 'k':
         return equalIgnoringCase(field, "START") || equalIgnoringCase(field, "END");
     case 't':

@@ -14,18 +14,19 @@ public:
         : layout_(&layout), row_(layout.delimiter), fields_(layout, selection) {}
 
     std::uint32_t parse(const TextBlock& block, RecordSink& sink) override {
-        std::uint32_t line = 0;
-        for (std::string_view rest = block.text; !rest.empty(); line += row_.lines()) {
+        Record record{.cells = fields_.cells()};
+        for (std::string_view rest = block.text; !rest.empty(); record.line += row_.lines()) {
             row_.split(rest);
             rest.remove_prefix(row_.length());
-            checkRecordSize(row_.text().size(), line);
+            checkRecordSize(row_.text().size(), record.line);
             // Files that were joined end to end repeat their header.
             if (!row_.isBlankFrom(0) && row_.text() != layout_->headerText) {
-                const std::string_view fault = fields_.read(row_);
-                sink.take({row_.text(), row_.text(), line, fields_.cells(), fault});
+                record.text = record.payload = row_.text();
+                record.fault = fields_.read(row_);
+                sink.take(record);
             }
         }
-        return line;
+        return record.line;
     }
 
 private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/text.h"
 #include "engine/ingest/formats/formats.h"
 
 namespace tidemark {
@@ -23,13 +24,7 @@ public:
     /// Without quotes and surrounding spaces.
     [[nodiscard]] std::string_view operator[](std::size_t index) const {
         std::string_view field(fields_ + starts_[index], starts_[index + 1] - starts_[index] - 1);
-        while (!field.empty() && field.front() == ' ') {
-            field.remove_prefix(1);
-        }
-        while (!field.empty() && field.back() == ' ') {
-            field.remove_suffix(1);
-        }
-        return field;
+        return field.empty() || (field.front() != ' ' && field.back() != ' ') ? field : trimmed(field);
     }
     [[nodiscard]] bool isBlankFrom(std::size_t index) const;
     [[nodiscard]] std::vector<std::string> all() const;

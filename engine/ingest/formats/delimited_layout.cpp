@@ -34,7 +34,7 @@ struct HeadTable {
 };
 
 bool looksLikeValue(std::string_view text) {
-    return readNumber(text, DecimalMark::Point) || readNumber(text, DecimalMark::Comma) || readCommonTime(text);
+    return readNumberEitherWay(text) || readCommonTime(text);
 }
 
 std::vector<HeadRow> headRows(const TextBlock& head, const Layout& layout, char delimiter) {

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/ingest/meanings.h"
+#include "engine/ingest/values/texts.h"
 
 #include <absl/strings/escaping.h>
 
@@ -85,7 +86,7 @@ void DumpParser::deliverOne(const Envelope& envelope) {
     if (payload.empty()) {
         record_.fault = record_.tombstone ? "" : "its payload is empty";
     } else if (layout_->delimiter == 0) {
-        record_.fault = json_.read(payload);
+        record_.fault = isUtf8(payload) ? json_.readUtf8(payload) : json_.read(payload);
         cells = json_.cells();
     } else {
         row_.split(payload);

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace tidemark {
 namespace {
@@ -76,7 +77,13 @@ void takeSample(OpenFile& file) {
     Layout& layout = file.layout;
     FieldSelection selection{layout.fields, layout.holdsJson() || layout.isStreamDump()};
     Sampler sampler(layout);
-    parseFile(file, selection, sampler, [&] { return !sampler.isFull(); });
+    if (const std::string first = std::exchange(file.firstBlock, {}); !first.empty()) {
+        readerOf(layout.format)
+            .parser(layout, selection)
+            ->parse({{first.data(), first.size() - Piece::padding}}, sampler);
+    } else {
+        parseFile(file, selection, sampler, [&] { return !sampler.isFull(); });
+    }
     layout.fields = selection.fields;
     for (std::vector<std::string>& row : layout.sample) {
         row.resize(layout.fields.size());
@@ -97,7 +104,7 @@ std::string_view formatName(Format format) {
 }
 
 OpenFile openFile(InputFile bytes, const InputSettings& settings) {
-    OpenFile file{asUtf8(std::move(bytes), settings.encoding), {}};
+    OpenFile file{asUtf8(std::move(bytes), settings.encoding)};
     std::string text = file.bytes.open()->take(headBytes + 1);
     const std::size_t size = std::min(text.size(), headBytes);
     const bool whole = text.size() == size;

@@ -10,6 +10,7 @@ namespace tidemark {
 struct OpenFile {
     InputFile bytes;
     Layout layout;
+    std::string firstBlock; ///< With padding. Set by a format that is costly to open again for the sample.
 };
 
 /// How one format is read. formats.cpp has a line for each.

@@ -1,6 +1,7 @@
 #include "engine/ingest/formats/json.h"
 
 #include "engine/base/text.h"
+#include "engine/ingest/values/texts.h"
 
 #include <algorithm>
 
@@ -29,9 +30,14 @@ public:
     JsonParser(const Layout& layout, FieldSelection& selection) : layout_(&layout), fields_(selection) {}
 
     std::uint32_t parse(const TextBlock& block, RecordSink& sink) override {
+        const bool utf8 = isUtf8(block.text);
+        Record record;
         return forEachJsonRecord(block, *layout_, [&](std::string_view text, std::uint32_t line) {
-            const std::string_view fault = fields_.read(text);
-            sink.take({text, text, line, fields_.cells(), fault});
+            record.text = record.payload = text;
+            record.line = line;
+            record.fault = utf8 ? fields_.readUtf8(text) : fields_.read(text);
+            record.cells = fields_.cells();
+            sink.take(record);
         });
     }
 

@@ -13,6 +13,8 @@ public:
 
     /// Returns what is wrong with the text, or nothing. Piece::padding readable bytes must follow it.
     [[nodiscard]] std::string_view read(std::string_view text);
+    /// The same, but quicker, for a text that is known to be UTF-8.
+    [[nodiscard]] std::string_view readUtf8(std::string_view text);
     /// The same for any text.
     [[nodiscard]] std::string_view readCopy(std::string_view text);
     /// Those of the last object read.

@@ -1,3 +1,4 @@
+#include "engine/ingest/formats/flat_json.h"
 #include "engine/ingest/formats/json.h"
 
 #include <absl/container/flat_hash_map.h>
@@ -13,12 +14,15 @@ static_assert(Piece::padding >= simdjson::SIMDJSON_PADDING);
 
 class JsonFields::Walker {
 public:
-    explicit Walker(FieldSelection& selection) : cells(selection.fields.size()), selection_(&selection) {}
+    explicit Walker(Selection& selection) : cells(selection.fields.size()), selection_(&selection), flat_(selection) {}
+
+    bool readFlat(std::string_view text) {
+        clearCells();
+        return !selection_->grows && flat_.read(text, cells);
+    }
 
     std::string_view read(std::string_view text) {
-        for (Cell& cell : cells) {
-            cell.kind = Cell::Kind::Missing;
-        }
+        clearCells();
         if (keys_.size() > mostKeys) {
             forgetKeys();
         }
@@ -61,6 +65,12 @@ private:
             return "the JSON nests deeper than the limit of 128 levels";
         }
         return text_.starts_with('{') ? "the JSON is malformed or incomplete" : "it is not a JSON object";
+    }
+
+    void clearCells() {
+        for (Cell& cell : cells) {
+            cell.kind = Cell::Kind::Missing;
+        }
     }
 
     void forgetKeys() {
@@ -181,7 +191,8 @@ private:
         }
     }
 
-    FieldSelection* selection_;
+    Selection* selection_;
+    FlatJson flat_;
     simdjson::ondemand::parser parser_;
     std::string_view text_;
     bool nestingChecked_ = false;
@@ -196,6 +207,10 @@ JsonFields::~JsonFields() = default;
 
 std::string_view JsonFields::read(std::string_view text) {
     return walker_->read(text);
+}
+
+std::string_view JsonFields::readUtf8(std::string_view text) {
+    return walker_->readFlat(text) ? std::string_view() : walker_->read(text);
 }
 
 std::string_view JsonFields::readCopy(std::string_view text) {

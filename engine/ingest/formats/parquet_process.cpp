@@ -108,7 +108,9 @@ bool recogniseParquet(const TextBlock& head, OpenFile& file, const InputSettings
         return false;
     }
     file.bytes.source = onDisk(file.bytes);
-    const std::string message = ParquetProcess(file.bytes.source, {"fields"}).take(1);
+    ParquetProcess process(file.bytes.source, {"fields"});
+    const std::string message = process.take(1);
+    file.firstBlock = process.take(1).append(Piece::padding, '\0');
     for (std::size_t at = sizeof(parquet_wire::Header); at < message.size();) {
         at += file.layout.fields.emplace_back(message.c_str() + at).size() + 1;
     }

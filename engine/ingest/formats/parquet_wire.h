@@ -2,7 +2,7 @@
 
 // What the Parquet helper writes to its standard output. It reads the file from descriptor 3.
 //
-//     tidemark-parquet fields              one Fields message
+//     tidemark-parquet fields              a Fields message, then a Rows message with the first rows of them all
 //     tidemark-parquet rows FIRST NAME...  Rows messages, from row FIRST on, with a column for each name
 //
 // A Rows message without rows is the last. Either may end early with a Failure message. Both programs come from one

@@ -1,8 +1,5 @@
+#include "engine/ingest/formats/byte_masks.h"
 #include "engine/ingest/formats/delimited.h"
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 #include <algorithm>
 #include <bit>
@@ -15,20 +12,12 @@ static_assert(Piece::padding >= maskWidth);
 
 /// A bit for each of the next 64 bytes that is one of the letters.
 template <class... Letters>
-std::uint64_t maskOf(const char* bytes, Letters... letters) {
-    std::uint64_t mask = 0;
-#ifdef __SSE2__
-    for (unsigned at = 0; at < maskWidth; at += 16) {
-        const __m128i chunk = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes + at));
-        const __m128i equal = (_mm_cmpeq_epi8(chunk, _mm_set1_epi8(letters)) | ...);
-        mask |= static_cast<std::uint64_t>(_mm_movemask_epi8(equal)) << at;
-    }
-#else
-    for (unsigned at = 0; at < maskWidth; ++at) {
-        mask |= static_cast<std::uint64_t>(((bytes[at] == letters) || ...)) << at;
-    }
-#endif
-    return mask;
+inline std::uint64_t maskOf(const char* bytes, Letters... letters) {
+    const auto quarter = [&](unsigned at) {
+        const Bytes16 chunk = loadBytes16(bytes + at);
+        return std::uint64_t{bitsOf(((chunk == static_cast<unsigned char>(letters)) | ...))} << at;
+    };
+    return quarter(0) | quarter(16) | quarter(32) | quarter(48);
 }
 
 /// The place of the first of the letters at or after `from`, or the text's size.
@@ -105,8 +94,13 @@ void RowSplitter::split(std::string_view text) {
         if (end - at < maskWidth) {
             delimiters &= (std::uint64_t{1} << (end - at)) - 1;
         }
-        for (std::uint32_t* const starts = starts_.data(); delimiters != 0; delimiters &= delimiters - 1) {
-            starts[count++] = static_cast<std::uint32_t>(at + std::countr_zero(delimiters) + 1);
+        // Four at a time, needed or not, since the processor cannot foresee how many there are.
+        for (std::uint32_t* const starts = starts_.data(); delimiters != 0;) {
+#pragma GCC unroll 4
+            for (int i = 0; i < 4; ++i, delimiters &= delimiters - 1) {
+                starts[count] = static_cast<std::uint32_t>(at + std::countr_zero(delimiters | 1ULL << 63U) + 1);
+                count += delimiters != 0 ? 1 : 0;
+            }
         }
     }
     starts_[count] = static_cast<std::uint32_t>(end + 1);
@@ -147,12 +141,13 @@ std::size_t RowSplitter::splitQuoted(std::string_view text) {
 }
 
 void RowSplitter::endAt(std::string_view text, std::size_t end) {
-    text_ = text.substr(0, end);
-    length_ = std::min(text.size(), end + (text.substr(end, 2) == "\r\n" ? 2 : 1));
+    text_ = {text.data(), end};
+    length_ =
+        std::min(text.size(), end + (end + 1 < text.size() && text[end] == '\r' && text[end + 1] == '\n' ? 2 : 1));
 }
 
 bool RowSplitter::isBlankFrom(std::size_t index) const {
-    while (index < size_ && (*this)[index].find_first_not_of('\t') == std::string_view::npos) {
+    while (index < size_ && std::ranges::all_of((*this)[index], [](char letter) { return letter == '\t'; })) {
         ++index;
     }
     return index >= size_ && !badQuote_;

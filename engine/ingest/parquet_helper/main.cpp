@@ -46,17 +46,25 @@ public:
 
     /// Lists and maps have no one value for a row, and are left out.
     void sendFields() const {
-        std::string names;
+        std::vector<std::string> names;
+        std::string list;
         for (int i = 0; i < metadata_->num_columns(); ++i) {
             if (const parquet::ColumnDescriptor& column = *metadata_->schema()->Column(i);
                 column.max_repetition_level() == 0) {
-                names += column.path()->ToDotString() + '\0';
+                list += names.emplace_back(column.path()->ToDotString()) + '\0';
             }
         }
-        sendMessage(Header::Kind::Fields, names);
+        sendMessage(Header::Kind::Fields, list);
+        std::string messages;
+        for (int group = 0; group < metadata_->num_row_groups(); ++group) {
+            if (const std::int64_t rows = metadata_->RowGroup(group)->num_rows(); rows > 0) {
+                return sendGroup(group, 0, std::min<std::int64_t>(rows, 1000), names, messages, [] {});
+            }
+        }
+        sendMessage(Header::Kind::Rows, {});
     }
 
-    void sendRows(std::int64_t first, std::span<char*> names) const {
+    void sendRows(std::int64_t first, const std::vector<std::string>& names) const {
         std::vector<std::int64_t> starts{0};
         for (int group = 0; group < metadata_->num_row_groups(); ++group) {
             starts.push_back(starts.back() + metadata_->RowGroup(group)->num_rows());
@@ -66,8 +74,8 @@ public:
         workers.inOrder([&](std::size_t group, unsigned worker, const Workers::AwaitTurn& awaitTurn) {
             if (group + 1 < starts.size() && starts[group + 1] > first) {
                 try {
-                    sendGroup(static_cast<int>(group), std::max<std::int64_t>(first - starts[group], 0), names,
-                              buffers[worker], awaitTurn);
+                    sendGroup(static_cast<int>(group), std::max<std::int64_t>(first - starts[group], 0),
+                              starts[group + 1] - starts[group], names, buffers[worker], awaitTurn);
                 } catch (const std::exception&) {
                     awaitTurn();
                     throw;
@@ -79,16 +87,16 @@ public:
     }
 
 private:
-    void sendGroup(int index, std::int64_t skipped, std::span<char*> names, std::string& messages,
-                   const Workers::AwaitTurn& awaitTurn) const {
+    void sendGroup(int index, std::int64_t begin, std::int64_t end, const std::vector<std::string>& names,
+                   std::string& messages, const Workers::AwaitTurn& awaitTurn) const {
         constexpr std::size_t mostBuffered = std::size_t{8} << 20U;
         const auto group = reader_->RowGroup(index);
         std::vector<std::unique_ptr<ColumnWriter>> columns;
-        for (const char* const name : names) {
+        for (const std::string& name : names) {
             const int column = metadata_->schema()->ColumnIndex(name);
-            columns.emplace_back(columnWriter(column >= 0 ? group->Column(column) : nullptr))->skip(skipped);
+            columns.emplace_back(columnWriter(column >= 0 ? group->Column(column) : nullptr))->skip(begin);
         }
-        for (std::int64_t left = group->metadata()->num_rows() - skipped; left > 0;) {
+        for (std::int64_t left = end - begin; left > 0;) {
             const std::int64_t rows = std::min<std::int64_t>(left, parquet_wire::mostRows);
             const std::size_t start = messages.size();
             appendBytesOf(Header{}, messages);
@@ -126,7 +134,8 @@ int main(int argc, char** argv) {
     std::setvbuf(stdout, nullptr, _IONBF, 0);
     try {
         const tidemark::ParquetFile file;
-        request == "fields" ? file.sendFields() : file.sendRows(std::stoll(arguments[2]), arguments.subspan(3));
+        request == "fields" ? file.sendFields()
+                            : file.sendRows(std::stoll(arguments[2]), {arguments.begin() + 3, arguments.end()});
         return 0;
     } catch (const std::exception& error) {
         tidemark::sendMessage(tidemark::parquet_wire::Header::Kind::Failure, error.what());

@@ -38,6 +38,12 @@ void dropAfter(Values& values, std::size_t count) {
     values.texts.truncate(std::min(values.texts.size(), count));
 }
 
+std::string_view expectedOf(FieldType type) {
+    return type == FieldType::Number ? "a number"
+           : type == FieldType::Time ? "a valid time"
+                                     : "UTF-8; name the encoding with --encoding";
+}
+
 template <class Value>
 int orderOf(const Value& a, const Value& b) {
     return a < b ? -1 : b < a ? 1 : 0;
@@ -51,10 +57,11 @@ BlockReader::BlockReader(const PlannedFile& file, std::size_t columns, TimeRange
       parser_(readerOf(file.file.layout.format).parser(file.file.layout, selection_)),
       numbers_(mark, file.file.layout.delimiter == ';', conventions),
       hasOffsets_(file.file.layout.format == Format::Kcat) {
-    for (const BoundPlan::Field& field : plan_->fields) {
-        times_.emplace_back(field.style, conventions);
-    }
     batch_.fields.resize(plan_->fields.size());
+    for (const BoundPlan::Field& field : plan_->fields) {
+        fields_.push_back(
+            {field.wanted.type, field.cell, &batch_.fields[fields_.size()], &field.wanted, {field.style, conventions}});
+    }
     result_.rows.columns.resize(columns + RecordedColumns);
     result_.cellSeen.resize(plan_->awaited.empty() ? 0 : selection_.fields.size());
 }
@@ -94,10 +101,39 @@ void BlockReader::take(const Record& record) {
     } catch (const Ambiguity& ambiguity) {
         throw LineAmbiguity{record.line, ambiguity};
     }
-    places_.push_back({number, record.line, record.text});
+    Place& place = places_.emplace_back();
+    place.record = number;
+    place.line = record.line;
+    place.text = record.text;
     if (hasOffsets_) {
         offsets_.push_back(record.offset);
     }
+}
+
+[[gnu::always_inline]] inline Reading BlockReader::FieldReader::read(const Cell& from, const Record& record,
+                                                                     NumberReader& numbers) {
+    if (type == FieldType::Number) {
+        double number = 0;
+        const Reading reading = numbers.read(from, number);
+        values->numbers.push_back(reading == Reading::Good ? number : std::numeric_limits<double>::quiet_NaN());
+        return reading;
+    }
+    if (type == FieldType::Time) {
+        std::int64_t ms = 0;
+        const Reading reading = times.read(from, ms);
+        values->times.push_back(reading == Reading::Good ? ms : missingTime);
+        return reading;
+    }
+    if (type == FieldType::Record) {
+        values->texts.add(record.payload);
+        return Reading::Good;
+    }
+    if (!from.isWritten()) {
+        values->texts.add(from.spelt());
+        return from.kind == Cell::Kind::Missing ? Reading::Missing : Reading::Good;
+    }
+    values->texts.add(from.text);
+    return from.text.empty() ? Reading::Missing : isUtf8(from.text) ? Reading::Good : Reading::Bad;
 }
 
 bool BlockReader::convert(const Record& record) {
@@ -108,9 +144,11 @@ bool BlockReader::convert(const Record& record) {
     for (std::size_t i = 0; i < result_.cellSeen.size(); ++i) {
         result_.cellSeen[i] = record.cells[i].kind != Cell::Kind::Missing ? 1 : result_.cellSeen[i];
     }
-    for (std::size_t i = 0; i < plan_->fields.size(); ++i) {
-        if (!convertField(i, record)) {
-            return false;
+    for (FieldReader& field : fields_) {
+        const Cell& cell = record.cells[field.cell];
+        const Reading reading = field.read(cell, record, numbers_);
+        if (reading != Reading::Good && (reading == Reading::Bad || field.wanted->ifMissing == IfMissing::Reject)) {
+            return refuse(field.wanted->field, cell, reading, expectedOf(field.type));
         }
     }
     bool passes = true;
@@ -121,34 +159,6 @@ bool BlockReader::convert(const Record& record) {
     }
     batch_.passes.push_back(passes ? 1 : 0);
     return true;
-}
-
-inline bool BlockReader::convertField(std::size_t index, const Record& record) {
-    const BoundPlan::Field& field = plan_->fields[index];
-    const Cell& cell = record.cells[field.cell];
-    Values& values = batch_.fields[index];
-    Reading reading = Reading::Good;
-    std::string_view expected;
-    if (field.wanted.type == FieldType::Number) {
-        double number = 0;
-        reading = numbers_.read(cell, number);
-        values.numbers.push_back(reading == Reading::Good ? number : std::numeric_limits<double>::quiet_NaN());
-        expected = "a number";
-    } else if (field.wanted.type == FieldType::Time) {
-        std::int64_t ms = 0;
-        reading = times_[index].read(cell, ms);
-        values.times.push_back(reading == Reading::Good ? ms : missingTime);
-        expected = "a valid time";
-    } else if (field.wanted.type == FieldType::Record) {
-        values.texts.add(record.payload);
-    } else {
-        cell.isWritten() ? values.texts.add(cell.text) : values.texts.add(cell.spelt());
-        const std::string_view text = values.texts[values.texts.size() - 1];
-        reading = text.empty() ? Reading::Missing : isUtf8(text) ? Reading::Good : Reading::Bad;
-        expected = "UTF-8; name the encoding with --encoding";
-    }
-    return reading == Reading::Good || (reading == Reading::Missing && field.wanted.ifMissing == IfMissing::Keep) ||
-           refuse(field.wanted.field, cell, reading, expected);
 }
 
 bool BlockReader::test(const BoundPlan::Test& test, const Cell& cell, bool& passes) {

@@ -48,12 +48,22 @@ private:
         std::string_view text;
     };
 
+    struct FieldReader {
+        FieldType type;
+        std::size_t cell;
+        Values* values;
+        const WantedField* wanted;
+        TimeReader times;
+
+        /// Appends a value whatever it returns.
+        Reading read(const Cell& from, const Record& record, NumberReader& numbers);
+    };
+
     void take(const Record& record) override;
     void mark(const ShardMark& mark) override { result_.marks.push_back(mark); }
 
     /// These return false after putting the reason into `reason_`.
     bool convert(const Record& record);
-    bool convertField(std::size_t index, const Record& record);
     bool test(const BoundPlan::Test& test, const Cell& cell, bool& passes);
     bool refuse(const std::string& field, const Cell& cell, Reading reading, std::string_view expected);
 
@@ -68,7 +78,7 @@ private:
     FieldSelection selection_;
     std::unique_ptr<RecordParser> parser_;
     NumberReader numbers_;
-    std::vector<TimeReader> times_; ///< One for each field.
+    std::vector<FieldReader> fields_;
     bool hasOffsets_;
 
     Batch batch_;

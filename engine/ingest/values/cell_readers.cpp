@@ -25,8 +25,7 @@ std::string withoutPythonFraction(std::string pattern) {
 } // namespace
 
 Reading NumberReader::readUnusual(const Cell& cell, double& value) {
-    if (cell.kind == Cell::Kind::Whole) {
-        value = static_cast<double>(cell.whole);
+    if (cell.isWritten() && pointIsDecimal(cell) && readPlainNumber(cell.text, value)) {
         return Reading::Good;
     }
     if (!cell.isWritten()) {
@@ -89,7 +88,7 @@ TimeStyle timeStyleOf(std::span<const std::string_view> sample, const InputSetti
     return style;
 }
 
-Reading TimeReader::read(const Cell& cell, std::int64_t& ms) {
+Reading TimeReader::readUnusual(const Cell& cell, std::int64_t& ms) {
     std::optional<std::int64_t> time;
     switch (cell.kind) {
     case Cell::Kind::Missing:
@@ -125,9 +124,6 @@ std::optional<std::int64_t> TimeReader::readText(const Cell& cell) {
     if (!style_.pattern.empty()) {
         const auto time = readPatternTime(text, style_.pattern);
         return time ? instantOf(*time) : std::nullopt;
-    }
-    if (WrittenTime time; readIsoTime(text, time)) {
-        return instantOf(time);
     }
     std::int64_t whole = 0;
     if (const auto [end, error] = std::from_chars(text.begin(), text.end(), whole);
@@ -187,13 +183,7 @@ std::optional<std::int64_t> TimeReader::instantOf(const WrittenTime& time) {
     return *local - std::int64_t{*time.offsetMinutes} * 60'000;
 }
 
-std::int64_t TimeReader::fromLocal(std::int64_t localMs) {
-    if (style_.zone.isUtc()) {
-        return localMs;
-    }
-    if (localMs >= steady_.begin && localMs < steady_.end) {
-        return localMs - steady_.offset;
-    }
+std::int64_t TimeReader::enterPeriod(std::int64_t localMs) {
     constexpr std::int64_t margin = Duration(48h).count();
     const std::int64_t utc = style_.zone.toUtc(localMs);
     const TimeZone::Period period = style_.zone.periodAt(utc);

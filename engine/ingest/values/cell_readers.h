@@ -5,6 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/ingest/values/cell.h"
 #include "engine/ingest/values/numbers.h"
+#include "engine/ingest/values/quick_values.h"
 #include "engine/ingest/values/written_time.h"
 
 #include <functional>
@@ -29,18 +30,18 @@ public:
           conventions_(&conventions) {}
 
     /// Throws Ambiguity.
-    Reading read(const Cell& cell, double& value) {
-        if (cell.isWritten() && (plainIsSafe_ || cell.kind == Cell::Kind::Token) && readPlainNumber(cell.text, value)) {
-            return Reading::Good;
+    [[gnu::always_inline]] Reading read(const Cell& cell, double& value) {
+        if (cell.isWritten()) {
+            return pointIsDecimal(cell) && readShortDecimal(cell.text, value) ? Reading::Good
+                                                                              : readUnusual(cell, value);
         }
-        if (cell.kind == Cell::Kind::Real && std::isfinite(cell.real)) {
-            value = cell.real;
-            return Reading::Good;
-        }
-        return readUnusual(cell, value);
+        value = cell.kind == Cell::Kind::Real ? cell.real : static_cast<double>(cell.whole);
+        const bool good = cell.kind == Cell::Kind::Whole || (cell.kind == Cell::Kind::Real && std::isfinite(value));
+        return good ? Reading::Good : readUnusual(cell, value);
     }
 
 private:
+    [[nodiscard]] bool pointIsDecimal(const Cell& cell) const { return plainIsSafe_ || cell.kind == Cell::Kind::Token; }
     Reading readUnusual(const Cell& cell, double& value);
     [[nodiscard]] std::optional<double> readEitherWay(std::string_view text);
 
@@ -70,18 +71,41 @@ public:
         : style_(std::move(style)), conventions_(&conventions), numbers_(DecimalMark::Auto, false, conventions) {}
 
     /// Throws Ambiguity.
-    Reading read(const Cell& cell, std::int64_t& ms);
+    [[gnu::always_inline]] Reading read(const Cell& cell, std::int64_t& ms) {
+        if (cell.kind == Cell::Kind::LocalTime && cell.whole >= -largestMillis && cell.whole <= largestMillis) {
+            ms = fromLocal(cell.whole);
+            return Reading::Good;
+        }
+        if (!cell.isWritten() || !style_.pattern.empty()) {
+            return readUnusual(cell, ms);
+        }
+        if (iso_.read(cell.text, ms)) {
+            ms = cell.text.back() == 'Z' && !style_.zMeansLocal ? ms : fromLocal(ms);
+            return Reading::Good;
+        }
+        const bool coarse = style_.unit == TimeUnit::Seconds || style_.unit == TimeUnit::Millis;
+        if (std::uint64_t count = 0; coarse && !style_.spreadsheetDays && readEpochDigits(cell.text, count)) {
+            ms = static_cast<std::int64_t>(count) * (style_.unit == TimeUnit::Seconds ? 1000 : 1);
+            return Reading::Good;
+        }
+        return readUnusual(cell, ms);
+    }
 
 private:
+    Reading readUnusual(const Cell& cell, std::int64_t& ms);
     [[nodiscard]] std::optional<std::int64_t> readText(const Cell& cell);
     [[nodiscard]] std::optional<std::int64_t> readReal(double value);
     [[nodiscard]] std::optional<std::int64_t> instantOf(const WrittenTime& time);
-    [[nodiscard]] std::int64_t fromLocal(std::int64_t localMs);
+    [[nodiscard]] std::int64_t fromLocal(std::int64_t localMs) {
+        return localMs >= steady_.begin && localMs < steady_.end ? localMs - steady_.offset : enterPeriod(localMs);
+    }
+    [[nodiscard]] std::int64_t enterPeriod(std::int64_t localMs);
     void settleOrder(WrittenTime& time, std::string_view text);
 
     TimeStyle style_;
     const Conventions* conventions_;
     NumberReader numbers_;
+    IsoTimes iso_;
     bool orderAsked_ = false;
     TimeZone::Period steady_{}; ///< Local times that all have one offset.
 };

@@ -15,6 +15,26 @@ bool skipPrefix(std::string_view& text, std::string_view prefix) {
     return found;
 }
 
+/// Takes a sign before a number or, as accountants write it, after or around it.
+bool takeNegativeSign(std::string_view& text) {
+    if (text.ends_with('-') || (text.ends_with(')') && skipPrefix(text, "("))) {
+        text.remove_suffix(1);
+        return true;
+    }
+    return !skipPrefix(text, "+") && (skipPrefix(text, "-") || skipPrefix(text, "\u2212"));
+}
+
+/// Chinese and Japanese keyboards type full-width forms: U+FF0B to U+FF19 stand for "+,-./0123456789".
+std::string withNarrowDigits(std::string_view text) {
+    std::string narrow;
+    while (!text.empty()) {
+        const bool wide = text.starts_with("\xef\xbc") && text.substr(2, 1) >= "\x8b" && text.substr(2, 1) <= "\x99";
+        narrow += wide ? static_cast<char>('+' + (text[2] - '\x8b')) : text[0];
+        text.remove_prefix(wide ? 3 : 1);
+    }
+    return narrow;
+}
+
 /// Skips a mark that sets three digits apart.
 bool skipGroupMark(std::string_view& text, std::string_view usual) {
     for (const std::string_view mark : std::array<std::string_view, 5>{usual, " ", "'", "\u00a0", "\u202f"}) {
@@ -30,13 +50,9 @@ bool skipGroupMark(std::string_view& text, std::string_view usual) {
 } // namespace
 
 std::optional<double> readNumber(std::string_view text, DecimalMark mark) {
-    text = trimmed(text);
-    std::string plain;
-    if (skipPrefix(text, "-") || skipPrefix(text, "\u2212")) {
-        plain = "-";
-    } else {
-        skipPrefix(text, "+");
-    }
+    const std::string narrow = withNarrowDigits(trimmed(text));
+    text = narrow;
+    std::string plain = takeNegativeSign(text) ? "-" : "";
     skipPrefix(text, "$");
     const bool comma = mark == DecimalMark::Comma;
     const auto takeDigits = [&] {
@@ -57,6 +73,11 @@ std::optional<double> readNumber(std::string_view text, DecimalMark mark) {
     double value = 0;
     const bool ended = text.empty() || lowered(text[0]) == 'e';
     return ended && readPlainNumber(plain.append(text), value) ? std::optional(value) : std::nullopt;
+}
+
+std::optional<double> readNumberEitherWay(std::string_view text) {
+    const auto number = readNumber(text, DecimalMark::Point);
+    return number ? number : readNumber(text, DecimalMark::Comma);
 }
 
 DecimalMark evidentDecimalMark(std::string_view text) {

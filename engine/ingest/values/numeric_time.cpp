@@ -12,11 +12,6 @@ namespace {
 
 constexpr double spreadsheetEpochDay = 25'569;
 
-std::optional<double> numberWithEitherMark(std::string_view text) {
-    const auto number = readNumber(text, DecimalMark::Point);
-    return number ? number : readNumber(text, DecimalMark::Comma);
-}
-
 template <class Predicate>
 bool holdsForMost(std::span<const std::string_view> values, Predicate predicate) {
     return 2 * std::ranges::count_if(values, predicate) > std::ssize(values);
@@ -35,7 +30,7 @@ TimeUnit unitByMagnitude(double value) {
 std::optional<double> typicalMagnitude(std::span<const std::string_view> values) {
     std::vector<double> magnitudes;
     for (const std::string_view text : values) {
-        if (const double value = numberWithEitherMark(text).value_or(0); value != 0) {
+        if (const double value = readNumberEitherWay(text).value_or(0); value != 0) {
             magnitudes.push_back(std::abs(value));
         }
     }
@@ -86,7 +81,7 @@ std::string_view compactPattern(std::span<const std::string_view> values) {
 
 bool mayBeSpreadsheetDays(std::span<const std::string_view> values) {
     return holdsForMost(values, [](std::string_view text) {
-        const double days = numberWithEitherMark(text).value_or(0);
+        const double days = readNumberEitherWay(text).value_or(0);
         return days > spreadsheetEpochDay && days < 73'050 && days != std::floor(days);
     });
 }

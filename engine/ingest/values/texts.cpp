@@ -45,7 +45,8 @@ bool naturalLess(std::string_view a, std::string_view b) {
 }
 
 bool isUtf8(std::string_view text) {
-    return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; }) ||
+    const auto isAscii = [](unsigned char byte) { return byte < 0x80; };
+    return (text.size() < 32 && std::ranges::all_of(text, isAscii)) ||
            simdjson::validate_utf8(text.data(), text.size());
 }
 

@@ -183,30 +183,6 @@ std::optional<std::int64_t> WrittenTime::localMs() const {
     return days * 86'400'000 + ((hour * 60 + minute) * 60 + second) * 1000 + millisecond;
 }
 
-bool readIsoTime(std::string_view text, WrittenTime& time) {
-    const bool zoned = text.ends_with('Z');
-    const std::size_t length = text.size() - (zoned ? 1 : 0);
-    if ((length != 19 && (length != 23 || text[19] != '.')) || text[4] != '-' || text[7] != '-' ||
-        (text[10] != 'T' && text[10] != ' ') || text[13] != ':' || text[16] != ':') {
-        return false;
-    }
-    bool digits = true;
-    const auto digit = [&](std::size_t at) {
-        digits &= isDigit(text[at]);
-        return text[at] - '0';
-    };
-    const auto pair = [&](std::size_t at) { return digit(at) * 10 + digit(at + 1); };
-    time = {pair(0) * 100 + pair(2),
-            pair(5),
-            pair(8),
-            pair(11),
-            pair(14),
-            pair(17),
-            length == 23 ? pair(20) * 10 + digit(22) : 0,
-            zoned ? std::optional(0) : std::nullopt};
-    return digits;
-}
-
 std::optional<WrittenTime> readCommonTime(std::string_view text) {
     return TimeScanner(text).scan();
 }

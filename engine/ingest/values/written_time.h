@@ -30,9 +30,6 @@ struct WrittenTime {
     friend bool operator==(const WrittenTime&, const WrittenTime&) = default;
 };
 
-/// The quick path: exactly 2010-01-01T23:48:00 or 2010-01-01 23:48:00, then perhaps .000, then perhaps Z.
-[[nodiscard]] bool readIsoTime(std::string_view text, WrittenTime& time);
-
 /// The common spellings, ISO's among them: "3/25/2017 8:55:43 AM", "31 Jan 2024", "Tue, 02 Jan 2024 10:00:00 GMT".
 [[nodiscard]] std::optional<WrittenTime> readCommonTime(std::string_view text);
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <numeric>
 
 namespace tidemark {
 namespace {
@@ -38,6 +39,10 @@ std::string spellPlace(std::uint32_t code, std::size_t geohashLength) {
         .geohash(geohashLength);
 }
 
+std::string airportKeyOf(std::string_view place, std::uint32_t airport) {
+    return fmt::format("{}{}{}", place, keyPartSeparator, airportCodes.at(airport));
+}
+
 /// Zones 264 and 265, by name.
 bool isUnknownZoneName(std::string_view name) {
     return meansMissing(name) || name == "Unknown" || name == "NV" || name == "Outside of NYC";
@@ -56,78 +61,108 @@ struct TripFields {
 
 class TripRows {
 public:
-    TripRows(const TripFields& fields, const Batch& batch, Rows& rows) : at_(fields), batch_(batch), rows_(rows) {}
+    TripRows(const TripFields& fields, const Batch& batch, Rows& rows)
+        : at_(fields), batch_(batch), rows_(rows), places_(rows.columns[PlaceColumn].codes),
+          airports_(rows.columns[AirportPlaceColumn].codes) {
+        places_.resize(batch.size);
+        airports_.assign(batch.size, NoAirport);
+    }
 
     void derive() {
+        rows_.records.resize(batch_.size);
+        std::iota(rows_.records.begin(), rows_.records.end(), 0);
+        rows_.times = batch_.fields[at_.time].times;
+        if (at_.places == TripPlaces::ZoneNames) {
+            findAirportsByName();
+        } else {
+            at_.places == TripPlaces::Coordinates ? placeByCoordinates() : placeByZone();
+        }
+        std::vector<double>& minutes = rows_.columns[MinutesColumn].numbers;
+        minutes.assign(batch_.size, std::numeric_limits<double>::quiet_NaN());
         for (std::uint32_t i = 0; i < batch_.size; ++i) {
-            std::int64_t time = batch_.fields[at_.time].times[i];
             std::int64_t start = batch_.fields[at_.pickupTime].times[i];
             std::int64_t end = batch_.fields[at_.dropoffTime].times[i];
-            bool wanted = batch_.passes[i] != 0;
-            if (at_.kind) {
-                const std::string_view kind = batch_.fields[*at_.kind].texts[i];
-                const bool isEnd = equalIgnoringCase(kind, "END") || kind == "false";
-                wanted = wanted && isEnd;
-                std::tie(start, end) =
-                    isEnd ? std::pair(std::min(start, end), std::max(start, end)) : std::pair(start, start);
-                time = at_.time == at_.dropoffTime ? end : at_.time == at_.pickupTime ? start : time;
+            const bool kept =
+                (!at_.kind || orderRideTimes(i, start, end)) && batch_.passes[i] != 0 && places_[i] != noKey;
+            places_[i] = kept ? places_[i] : noKey;
+            if (airports_[i] != NoAirport && kept && start != missingTime && end >= start) {
+                const std::int64_t whole = (end - start) / 60'000;
+                minutes[i] = static_cast<double>(whole);
+                airports_[i] += 2 * places_[i];
+            } else {
+                airports_[i] = noKey;
             }
-            rows_.add(i, time);
-            const bool timed = start != missingTime && end >= start;
-            const bool toAirport =
-                at_.places == TripPlaces::ZoneNames ? addNames(i, wanted, timed) : addCodes(i, wanted, timed);
-            const std::int64_t minutes = toAirport ? (end - start) / 60'000 : 0;
-            rows_.columns[MinutesColumn].numbers.push_back(toAirport ? static_cast<double>(minutes)
-                                                                     : std::numeric_limits<double>::quiet_NaN());
+        }
+        if (at_.places == TripPlaces::ZoneNames) {
+            spellNames();
         }
     }
 
 private:
-    [[nodiscard]] GeoPoint pointAt(std::size_t field, std::uint32_t i) const {
-        return {batch_.fields[field].numbers[i], batch_.fields[field + 1].numbers[i]};
+    void placeByCoordinates() {
+        const auto field = [&](std::size_t index) { return batch_.fields[index].numbers.data(); };
+        const std::array columns{field(at_.pickup), field(at_.pickup + 1), field(at_.dropoff), field(at_.dropoff + 1)};
+        for (std::size_t i = 0; i < places_.size(); ++i) {
+            const GeoPoint from{columns[0][i], columns[1][i]};
+            const GeoPoint to{columns[2][i], columns[3][i]};
+            places_[i] = taxiCity.contains(from) && taxiCity.contains(to) ? codeOfPoint(from) : noKey;
+            // Most trips end west of both airports, and testing that first spares the processor wrong guesses.
+            if (to.longitude >= std::min(jfkAirport.west, lgaAirport.west)) {
+                airports_[i] = jfkAirport.contains(to) ? Jfk : lgaAirport.contains(to) ? Lga : NoAirport;
+            }
+        }
     }
 
-    /// These two return whether it is an airport trip.
-    bool addCodes(std::uint32_t i, bool wanted, bool timed) {
-        std::uint32_t place = noKey;
-        Airport airport = NoAirport;
-        if (at_.places == TripPlaces::Coordinates) {
-            const GeoPoint from = pointAt(at_.pickup, i);
-            const GeoPoint to = pointAt(at_.dropoff, i);
-            place = wanted && taxiCity.contains(from) && taxiCity.contains(to) ? codeOfPoint(from) : noKey;
-            airport = jfkAirport.contains(to) ? Jfk : lgaAirport.contains(to) ? Lga : NoAirport;
-        } else {
+    void placeByZone() {
+        for (std::size_t i = 0; i < places_.size(); ++i) {
             const double from = batch_.fields[at_.pickup].numbers[i];
             const double to = batch_.fields[at_.dropoff].numbers[i];
             const bool isZone = from >= 1 && from <= lastTaxiZone && from == static_cast<std::uint32_t>(from);
-            place = wanted && isZone ? static_cast<std::uint32_t>(from) : noKey;
-            airport = to == jfkZone ? Jfk : to == lgaZone ? Lga : NoAirport;
+            places_[i] = isZone ? static_cast<std::uint32_t>(from) : noKey;
+            airports_[i] = to == jfkZone ? Jfk : to == lgaZone ? Lga : NoAirport;
         }
-        const bool toAirport = place != noKey && timed && airport != NoAirport;
-        rows_.columns[PlaceColumn].codes.push_back(place);
-        rows_.columns[AirportPlaceColumn].codes.push_back(toAirport ? 2 * place + airport : noKey);
-        return toAirport;
     }
 
-    bool addNames(std::uint32_t i, bool wanted, bool timed) {
-        const std::string_view from = batch_.fields[at_.pickup].texts[i];
-        const std::string_view to = batch_.fields[at_.dropoff].texts[i];
-        const Airport airport = equalIgnoringCase(to, "JFK Airport")         ? Jfk
-                                : equalIgnoringCase(to, "LaGuardia Airport") ? Lga
-                                                                             : NoAirport;
-        const bool kept = wanted && !isUnknownZoneName(from);
-        const bool toAirport = kept && timed && airport != NoAirport;
+    /// Every named zone has the code 0 until spellNames().
+    void findAirportsByName() {
+        for (std::size_t i = 0; i < places_.size(); ++i) {
+            const std::string_view to = batch_.fields[at_.dropoff].texts[i];
+            places_[i] = isUnknownZoneName(batch_.fields[at_.pickup].texts[i]) ? noKey : 0;
+            airports_[i] = equalIgnoringCase(to, "JFK Airport")         ? Jfk
+                           : equalIgnoringCase(to, "LaGuardia Airport") ? Lga
+                                                                        : NoAirport;
+        }
+    }
+
+    void spellNames() {
         TextList& places = rows_.columns[PlaceColumn].texts;
-        TextList& airportPlaces = rows_.columns[AirportPlaceColumn].texts;
-        kept ? places.add(from) : places.addNone();
-        toAirport ? airportPlaces.add(fmt::format("{}{}{}", from, keyPartSeparator, airportCodes.at(airport)))
-                  : airportPlaces.addNone();
-        return toAirport;
+        TextList& airports = rows_.columns[AirportPlaceColumn].texts;
+        for (std::size_t i = 0; i < places_.size(); ++i) {
+            const std::string_view from = batch_.fields[at_.pickup].texts[i];
+            places_[i] != noKey ? places.add(from) : places.addNone();
+            airports_[i] != noKey ? airports.add(airportKeyOf(from, airports_[i])) : airports.addNone();
+        }
+        places_.clear();
+        airports_.clear();
+    }
+
+    /// Returns whether the record is an END. Those have their two times in either order; a START has only one.
+    bool orderRideTimes(std::uint32_t i, std::int64_t& start, std::int64_t& end) {
+        const std::string_view kind = batch_.fields[*at_.kind].texts[i];
+        const bool isEnd = equalIgnoringCase(kind, "END") || kind == "false";
+        if (isEnd && end != missingTime && end < start) {
+            std::swap(start, end);
+        }
+        end = isEnd ? end : start;
+        rows_.times[i] = at_.time == at_.dropoffTime ? end : at_.time == at_.pickupTime ? start : rows_.times[i];
+        return isEnd;
     }
 
     const TripFields& at_;
     const Batch& batch_;
     Rows& rows_;
+    std::vector<std::uint32_t>& places_;
+    std::vector<std::uint32_t>& airports_; ///< First an Airport; in the end the code of it and the place together.
 };
 
 void wantTripTimes(FieldFinder& fields, const InputSettings& settings, FilePlan& file, TripFields& at) {
@@ -193,9 +228,7 @@ ReadPlan planTaxi(const InputSettings& settings) {
     plan.columns = {
         {std::string(columns::key), PlannedColumn::Kind::Key, [](std::uint32_t code) { return spellPlace(code, 7); }},
         {std::string(columns::airportKey), PlannedColumn::Kind::Key,
-         [](std::uint32_t code) {
-             return (spellPlace(code / 2, 6) + keyPartSeparator).append(airportCodes.at(code % 2));
-         }},
+         [](std::uint32_t code) { return airportKeyOf(spellPlace(code / 2, 6), code % 2); }},
         {std::string(columns::minutes), PlannedColumn::Kind::Number}};
     plan.planFile = [&settings, first](FieldFinder& fields) {
         constexpr std::array<std::string_view, 3> placeWords{"coordinates", "zone ids", "zone names"};
