@@ -67,6 +67,8 @@ struct AggregatedRecord {
 
 /// The records that the Kinesis Producer Library packed into one; nothing unless it is such, with a right checksum.
 [[nodiscard]] std::optional<std::vector<AggregatedRecord>> unpackAggregate(std::string_view bytes);
+/// What lies between an aggregate's magic number and its checksum.
+[[nodiscard]] std::optional<std::vector<AggregatedRecord>> readAggregateMessage(std::string_view message);
 
 bool recogniseKcat(const TextBlock& head, OpenFile& file, const InputSettings& settings);
 [[nodiscard]] std::unique_ptr<RecordParser> kcatParser(const Layout& layout, FieldSelection& selection);

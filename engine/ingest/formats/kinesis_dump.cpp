@@ -90,9 +90,11 @@ std::optional<std::vector<AggregatedRecord>> unpackAggregate(std::string_view by
         return std::nullopt;
     }
     const std::string_view message = bytes.substr(magic.size(), bytes.size() - magic.size() - aggregateDigestSize);
-    if (!hasDigest(message, bytes.substr(magic.size() + message.size()))) {
-        return std::nullopt;
-    }
+    return hasDigest(message, bytes.substr(magic.size() + message.size())) ? readAggregateMessage(message)
+                                                                           : std::nullopt;
+}
+
+std::optional<std::vector<AggregatedRecord>> readAggregateMessage(std::string_view message) {
     enum : std::uint64_t { KeyField = 1, RecordField = 3 };
     std::vector<std::string_view> keys;
     std::vector<std::string_view> packed;
