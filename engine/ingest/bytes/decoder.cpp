@@ -31,9 +31,12 @@ private:
 } // namespace
 
 std::span<char> Piece::room(std::size_t capacity) {
-    begin_ = 4096; // The usual prepend() then moves nothing.
+    // A page before the text spares the usual prepend() a move. The text starts on a page, since on some processors the
+    // kernel copies at a third of its speed to an address that lies just after one.
+    constexpr std::size_t page = 4096;
+    buffer_.resize(std::max(buffer_.size(), 2 * page + capacity + padding));
+    begin_ = 2 * page - reinterpret_cast<std::uintptr_t>(buffer_.data()) % page;
     size_ = 0;
-    buffer_.resize(std::max(buffer_.size(), begin_ + capacity + padding));
     return {buffer_.data() + begin_, capacity};
 }
 

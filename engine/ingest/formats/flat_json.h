@@ -15,7 +15,7 @@ namespace tidemark {
 class FlatJson {
 public:
     /// The selection must outlive it.
-    explicit FlatJson(const Selection& selection) : selection_(&selection) {}
+    explicit FlatJson(const FieldSelection& selection) : selection_(&selection) {}
 
     /// False if the text is unusual; the cells may then hold anything. The text must be UTF-8, with Piece::padding
     /// readable bytes after it.
@@ -40,7 +40,7 @@ private:
     /// The gap at the start of `rest` where it is not the expected one; null if there is none.
     Gap* findGap(std::string_view rest, Gap& previous);
 
-    const Selection* selection_;
+    const FieldSelection* selection_;
     Gap start_;
     std::deque<Gap> gaps_;
     absl::flat_hash_map<std::string_view, Gap*> known_;

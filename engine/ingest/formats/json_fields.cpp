@@ -14,7 +14,8 @@ static_assert(Piece::padding >= simdjson::SIMDJSON_PADDING);
 
 class JsonFields::Walker {
 public:
-    explicit Walker(Selection& selection) : cells(selection.fields.size()), selection_(&selection), flat_(selection) {}
+    explicit Walker(FieldSelection& selection)
+        : cells(selection.fields.size()), selection_(&selection), flat_(selection) {}
 
     bool readFlat(std::string_view text) {
         clearCells();
@@ -191,7 +192,7 @@ private:
         }
     }
 
-    Selection* selection_;
+    FieldSelection* selection_;
     FlatJson flat_;
     simdjson::ondemand::parser parser_;
     std::string_view text_;

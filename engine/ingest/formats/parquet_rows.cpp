@@ -25,6 +25,7 @@ public:
         }
         const char* at = block.text.data();
         const std::uint32_t rows = takeFromWire<parquet_wire::Header>(at).rows;
+        std::vector<CellColumn> plain;
         for (WireColumn& column : columns_) {
             const auto header = takeFromWire<parquet_wire::ColumnHeader>(at);
             column.kind = header.kind;
@@ -32,6 +33,12 @@ public:
             column.values = at + (header.hasGaps != 0 ? rows : 0);
             column.texts = column.values + header.values * sizeof(std::int64_t);
             at = column.texts + header.textSize;
+            if (header.hasGaps == 0 && !Cell{header.kind, {}, {}}.isWritten()) {
+                plain.push_back({header.kind, column.values});
+            }
+        }
+        if (plain.size() == columns_.size() && sink.takeAll(plain, rows)) {
+            return rows;
         }
         for (Record record{.cells = cells_}; record.line < rows; ++record.line) {
             for (std::size_t i = 0; i < columns_.size(); ++i) {

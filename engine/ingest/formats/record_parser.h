@@ -4,6 +4,7 @@
 #include "engine/ingest/layout.h"
 #include "engine/ingest/values/cell.h"
 
+#include <cstring>
 #include <optional>
 #include <span>
 
@@ -36,12 +37,30 @@ struct ShardMark {
     std::optional<std::int64_t> at;
 };
 
+/// A field's values for many records, side by side.
+struct CellColumn {
+    Cell::Kind kind = Cell::Kind::Missing; ///< One without text.
+    const char* values = nullptr;          ///< Eight bytes each, unless they are all missing.
+
+    [[nodiscard]] Cell operator[](std::size_t record) const {
+        Cell cell{kind, {}, {}};
+        if (kind == Cell::Kind::Real) {
+            std::memcpy(&cell.real, values + record * sizeof cell.real, sizeof cell.real);
+        } else if (kind != Cell::Kind::Missing) {
+            std::memcpy(&cell.whole, values + record * sizeof cell.whole, sizeof cell.whole);
+        }
+        return cell;
+    }
+};
+
 class RecordSink {
 public:
     virtual ~RecordSink() = default;
 
     /// All but its text is valid only during the call.
     virtual void take(const Record& record) = 0;
+    /// Offers a whole block at once. If the sink declines, it gets the records one by one.
+    virtual bool takeAll(std::span<const CellColumn>, std::uint32_t /*records*/) { return false; }
     virtual void mark(const ShardMark&) {}
 };
 

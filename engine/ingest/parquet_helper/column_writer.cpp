@@ -6,6 +6,7 @@
 
 #include <parquet/schema.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <utility>
@@ -124,9 +125,9 @@ public:
                 throw Error("the column {} ends too early", reader_->descr()->name());
             }
             // Texts point into the current page, so they are taken before the next is read.
-            for (std::int64_t i = 0; i < count; ++i) {
-                encoded_[values++] = encoder_.encode(stored_[i]);
-            }
+            const auto encode = [&](const Stored& value) { return encoder_.encode(value); };
+            std::transform(stored_.get(), stored_.get() + count, encoded_.data() + values, encode);
+            values += count;
             done += read;
         }
         const bool hasGaps = std::cmp_less(values, rows);

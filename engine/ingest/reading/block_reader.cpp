@@ -136,6 +136,33 @@ void BlockReader::take(const Record& record) {
     return from.text.empty() ? Reading::Missing : isUtf8(from.text) ? Reading::Good : Reading::Bad;
 }
 
+bool BlockReader::takeAll(std::span<const CellColumn> columns, std::uint32_t records) {
+    const auto readAll = [&](FieldReader& field) {
+        const CellColumn column = columns[field.cell];
+        const auto fill = [&](auto& values, auto& reader) {
+            values.resize(records);
+            bool good = true;
+            for (std::uint32_t i = 0; i < records; ++i) {
+                good &= reader.read(column[i], values[i]) == Reading::Good;
+            }
+            return good;
+        };
+        return (field.type == FieldType::Number && fill(field.values->numbers, numbers_)) ||
+               (field.type == FieldType::Time && fill(field.values->times, field.times));
+    };
+    if (!plan_->tests.empty() || !std::ranges::all_of(fields_, readAll)) {
+        std::ranges::for_each(batch_.fields, &Values::clear);
+        return false;
+    }
+    batch_.passes.assign(records, 1);
+    places_.resize(records);
+    for (std::uint32_t i = 0; i < records; ++i) {
+        places_[i].record = places_[i].line = i;
+    }
+    result_.records = records;
+    return true;
+}
+
 bool BlockReader::convert(const Record& record) {
     if (!record.fault.empty() || !plan_->job.derive) {
         reason_ = record.fault.empty() ? "the records at the start of the file have no fields to go by" : record.fault;

@@ -60,6 +60,7 @@ private:
     };
 
     void take(const Record& record) override;
+    bool takeAll(std::span<const CellColumn> columns, std::uint32_t records) override;
     void mark(const ShardMark& mark) override { result_.marks.push_back(mark); }
 
     /// These return false after putting the reason into `reason_`.

@@ -11,6 +11,9 @@
 namespace tidemark {
 namespace {
 
+/// Each holds a few megabytes, and more would only queue for their turn to append.
+constexpr unsigned mostReadingThreads = 12;
+
 TimeRange rangeOf(const InputSettings& settings, bool streams) {
     const auto boundary = [&](const std::string& text, std::string_view option) {
         const auto time = settings.timeZone.parse(text);
@@ -37,7 +40,7 @@ public:
          const ReadOptions& options, Progress& progress, BlockConsumer& consumer)
         : files_(files), plan_(plan), settings_(settings), options_(options), progress_(progress), consumer_(consumer),
           range_(rangeOf(settings, areStreamDumps(files))), evidence_(files, progress),
-          pieces_(Workers(options.threads).count()) {}
+          pieces_(std::min(Workers(options.threads).count(), mostReadingThreads)) {}
 
     void run() {
         std::uint64_t total = 0;
@@ -62,7 +65,7 @@ private:
         const Conventions conventions = evidence_.conventionsOf(place_.file);
         const auto blocks = blocksOf(file.file, file.plan.selection, options_.blockSize);
         const bool small = file.file.bytes.source->size() < options_.blockSize / 8;
-        const Workers workers(small ? 1 : options_.threads);
+        const Workers workers(small ? 1 : static_cast<unsigned>(pieces_.size()));
         std::vector<std::unique_ptr<BlockReader>> readers(workers.count());
         place_.firstLine = file.file.layout.dataLine;
         workers.inOrder([&](std::size_t index, unsigned worker, const Workers::AwaitTurn& awaitTurn) {

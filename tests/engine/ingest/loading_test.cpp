@@ -9,15 +9,15 @@
 namespace tidemark {
 namespace {
 
-Survey surveyOfText(JobKind job, std::string_view bytes) {
+InputSurvey surveyOfText(JobKind job, std::string_view bytes) {
     const ScratchFolder folder;
     Progress progress;
     return surveyInputs({.job = job, .inputs = {folder.write("input", bytes)}}, progress);
 }
 
 TEST(Survey, proposesTheJobAndShowsTimesRejectsAndDisorder) {
-    const Survey survey = surveyOfText(JobKind::Cameras, "Action Time;Monitor ID;Speed\n1715840361;0001;50\n"
-                                                         "1715840360;0002;fast\n1715840360;0002;55,5\n");
+    const InputSurvey survey = surveyOfText(JobKind::Cameras, "Action Time;Monitor ID;Speed\n1715840361;0001;50\n"
+                                                              "1715840360;0002;fast\n1715840360;0002;55,5\n");
     EXPECT_EQ(survey.problem, "");
     EXPECT_EQ(survey.proposedJob, JobKind::Cameras);
     EXPECT_EQ(survey.files.at(0).timeUnit, TimeUnit::Seconds);
@@ -29,14 +29,14 @@ TEST(Survey, proposesTheJobAndShowsTimesRejectsAndDisorder) {
 }
 
 TEST(Survey, listsEveryMissingMeaning) {
-    const Survey survey = surveyOfText(JobKind::Cameras, "a,b,speed\n1,2,3\n");
+    const InputSurvey survey = surveyOfText(JobKind::Cameras, "a,b,speed\n1,2,3\n");
     EXPECT_NE(survey.problem.find("--column action_time=FIELD"), std::string::npos);
     const auto isMissing = [](const FieldFinder::Use& use) { return use.required && use.field.empty(); };
     EXPECT_EQ(std::ranges::count_if(survey.files.at(0).uses, isMissing), 2);
 }
 
 TEST(Survey, carriesTheQuestionOfAnAmbiguousDate) {
-    const Survey survey = surveyOfText(JobKind::Events, "time\n01/02/2024 10:00\n");
+    const InputSurvey survey = surveyOfText(JobKind::Events, "time\n01/02/2024 10:00\n");
     ASSERT_TRUE(survey.ambiguity);
     EXPECT_EQ(survey.ambiguity->setting, "date-order");
     EXPECT_EQ(survey.ambiguity->choices.at(0).label, "Day first: Thu 1 Feb 2024 10:00:00");

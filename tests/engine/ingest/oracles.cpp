@@ -103,7 +103,7 @@ bool quickValuesAgree(std::string_view text) {
 }
 
 bool flatJsonAgrees(std::string_view lines) {
-    Selection selection{{"time", "key", "value", "a.b"}};
+    FieldSelection selection{{"time", "key", "value", "a.b"}};
     JsonFields quick(selection);
     JsonFields general(selection);
     const std::string padded = std::string(lines).append(Piece::padding, '\0');
