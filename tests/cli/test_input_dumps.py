@@ -64,8 +64,8 @@ def test_payloads_may_be_lines_of_a_known_layout(run, tmp_path):
 
 
 def test_the_streams_timestamp_can_be_the_event_time(run, tmp_path):
-    dump = write_lines(tmp_path / "d", [kcat(0, 0, 61, '{"clicks":1}')])
-    assert int(run("events", dump).rows("windows")[0]["start_time"]) == START + 60_000
+    dump = write_lines(tmp_path / "d", [kcat(0, 0, 0, WATERMARK), kcat(0, 1, 61, '{"clicks":1}')])
+    assert [int(row["start_time"]) for row in run("events", dump).rows("windows")] == [START + 60_000]
 
 
 def test_get_records_has_a_file_a_shard_with_pages_and_aggregates(run, tmp_path):

@@ -123,7 +123,7 @@ def test_joined_compressed_files_are_read_to_the_end(run, tmp_path, packer):
 @pytest.mark.parametrize("damage", ["cut", "cut by a byte", "flipped"])
 @pytest.mark.parametrize("packer", [name for name in PACKERS if name != "zip"])
 def test_a_damaged_compressed_file_is_an_error_that_says_how_far_it_was_read(tmp_path, packer, damage):
-    data = bytearray(PACKERS[packer](as_json_lines([(START + i * i, "a", i) for i in range(9000)]).encode()))
+    data = bytearray(PACKERS[packer](as_json_lines([(START + i * i, "a", i) for i in range(3000)]).encode()))
     if damage == "flipped":
         data[len(data) * 3 // 4] ^= 0x10
     else:

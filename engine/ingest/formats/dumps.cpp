@@ -78,7 +78,7 @@ void DumpParser::deliver(const Envelope& envelope) {
 
 void DumpParser::deliverOne(const Envelope& envelope) {
     record_.payload = trimmed(envelope.payload.value_or(""));
-    record_.tombstone = !envelope.payload;
+    record_.tombstone = !envelope.payload || isWatermarkRecord(record_.payload);
     record_.offset = envelope.offset;
     padded_.assign(record_.payload).append(Piece::padding, '\0');
     const std::string_view payload(padded_.data(), record_.payload.size());

@@ -124,14 +124,17 @@ std::vector<PlannedFile> planFiles(const std::vector<SourcePtr>& sources, const 
             layout.sample = {};
         }
     }
-    // One shard may begin with nothing but bad records. It is then read like the others.
-    const auto model = std::ranges::find_if(files, [](const PlannedFile& each) { return !!each.plan.job.derive; });
-    if (dumpFailure && model == files.end()) {
+    // One shard may begin with nothing but bad records, or ones without a time. It is then read like the others.
+    const auto quality = [](const PlannedFile& each) {
+        return !each.plan.job.derive ? 0 : each.plan.job.timeField == streamTimestampField ? 1 : 2;
+    };
+    const PlannedFile& model = *std::ranges::max_element(files, {}, quality);
+    if (dumpFailure && quality(model) == 0) {
         std::rethrow_exception(dumpFailure);
     }
     for (PlannedFile& each : files) {
-        if (!each.plan.job.derive && model != files.end()) {
-            each.plan = model->plan;
+        if (quality(each) < quality(model)) {
+            each.plan = model.plan;
         }
     }
     nameShardsAfterFiles(files);
