@@ -91,7 +91,7 @@ def test_a_record_of_a_join_names_its_partner():
 
 def test_plain_text_gives_the_option_that_keeps_a_record(tmp_path):
     text = tidemark("explain", "events", write(tmp_path, STRAGGLER), *RECORDED, "--record", 6).stdout
-    assert text.startswith("Record 6 was dropped as late") and "--out-of-orderness 6001ms" in text
+    assert text.startswith("Record 6 was dropped as late") and "--out-of-orderness 6.001s" in text
 
 
 @pytest.mark.parametrize("question, message", [

@@ -2,6 +2,7 @@
 
 #include "engine/analysis/shared/deadlines.h"
 #include "engine/analysis/shared/phrases.h"
+#include "engine/analysis/shared/round_durations.h"
 #include "engine/base/text.h"
 #include "engine/operators/ride_operator.h"
 
@@ -136,9 +137,9 @@ private:
             return;
         }
         story_.remedies.push_back({"is the least that keeps it, and delays every result",
-                                   {{"out-of-orderness", formatDuration(*facts_.leastOutOfOrderness)}}});
+                                   {{"out-of-orderness", spellDuration(*facts_.leastOutOfOrderness)}}});
         story_.remedies.push_back({"is the least that keeps it by firing the window again",
-                                   {{"allowed-lateness", formatDuration(*facts_.leastAllowedLateness)}}});
+                                   {{"allowed-lateness", spellDuration(*facts_.leastAllowedLateness)}}});
     }
 
     void tellClosing() {

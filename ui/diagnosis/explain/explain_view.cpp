@@ -166,7 +166,7 @@ void ExplainView::display(const Answer& answer) {
 
 void ExplainView::markOutcome(Story::Outcome outcome) {
     const std::array colours{theme().fired, theme().open, theme().warning, theme().late, theme().idle};
-    const QString style = QString("border-left: 3px solid %1; padding-left: 2px;")
+    const QString style = QString("border: solid %1; border-width: 0 0 0 3px; padding-left: 2px;")
                               .arg(colours.at(static_cast<std::size_t>(outcome)).name());
     if (style != headline_->styleSheet()) {
         headline_->setStyleSheet(style);
