@@ -65,6 +65,7 @@ void Dock::showTabs(const QList<Dock*>& group) {
         tab->setProperty("role", dock != this ? "tab" : group.size() > 1 ? "currentTab" : "title");
         tab->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Expanding);
         tab->setMinimumWidth(28);
+        tab->setFixedHeight(titleBarWidget()->maximumHeight() - 1);
         // A press on the current tab goes through to the dock, which drags it.
         tab->setAttribute(Qt::WA_TransparentForMouseEvents, dock == this);
         tab->setFocusPolicy(dock == this ? Qt::NoFocus : Qt::TabFocus);

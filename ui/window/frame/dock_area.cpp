@@ -9,6 +9,7 @@
 #include <QPainter>
 #include <QResizeEvent>
 #include <QSettings>
+#include <QTabBar>
 
 namespace tidemark {
 namespace {
@@ -226,6 +227,9 @@ void DockArea::refreshDocksSoon() {
     const auto refresh = [this] {
         layout()->activate();
         refreshingDocks_ = false;
+        for (QTabBar* unseen : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
+            unseen->setFocusPolicy(Qt::NoFocus);
+        }
         for (Dock* dock : std::as_const(docks_)) {
             const QList<QDockWidget*> others = dock->isFloating() ? QList<QDockWidget*>() : tabifiedDockWidgets(dock);
             QList<Dock*> group = docks_;
@@ -246,12 +250,14 @@ Dock* DockArea::dockOf(const QString& id) const {
 
 QList<Dock*> DockArea::docksAt(Place place) const {
     QList<Dock*> docks = docks_;
-    docks.removeIf([&](const Dock* dock) {
-        // In a sandbox, the typed records stand beside their plot and above the lanes.
-        const ViewEntry& entry = dock->entry();
-        const bool moves = arrangement_->purpose == Purpose::Sandbox && (entry.id == "sandbox" || entry.id == "plot");
-        return place != (!moves ? entry.place : entry.id == "sandbox" ? Place::Hero : Place::Side);
-    });
+    const auto placeOf = [purpose = arrangement_->purpose](const ViewEntry& entry) {
+        // Typed records stand beside their plot, and a lesson's text above the state that it speaks of.
+        if (purpose == Purpose::Sandbox && (entry.id == "sandbox" || entry.id == "plot")) {
+            return entry.id == "sandbox" ? Place::Hero : Place::Side;
+        }
+        return purpose == Purpose::Lesson && entry.id == "inspector" ? Place::Side : entry.place;
+    };
+    docks.removeIf([&](const Dock* dock) { return placeOf(dock->entry()) != place; });
     std::ranges::stable_partition(docks, [this](const Dock* dock) {
         const QString& id = dock->entry().id;
         return arrangement_->purpose != Purpose::Data && (id == "plot" || id == "sandbox" || id == "lesson");
