@@ -84,6 +84,8 @@ private slots:
         seekIntoResults(harness, 25min);
         QCOMPARE(columnBelowHeader(view, 3), QStringList{"2"});
         QVERIFY(map.caption().detail.contains("dropoff time"));
+        harness.trigger("mapZoomIn");
+        harness.trigger("mapWest");
         const QPoint cell =
             map.projection().toPixel(geohashBox(GeoCell::containing(pennStation).geohash())->centre()).toPoint();
         QCOMPARE(map.grab().toImage().pixelColor(cell), theme().sequential(std::sqrt(2.0 / 4)));

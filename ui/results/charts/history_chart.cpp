@@ -18,6 +18,12 @@ namespace {
 constexpr double chartHeadingHeight = 26;
 constexpr double chartLineWidth = 1.5;
 
+/// How many equal steps give round values on an axis of this length.
+int roundStepsIn(double length) {
+    const long digits = std::lround(length / std::pow(10, std::floor(std::log10(length)) - 1));
+    return digits % 15 == 0 ? 3 : digits % 20 == 0 ? 4 : 5;
+}
+
 QLineSeries* lineThrough(const std::vector<Sample>& samples, TimeSpan span) {
     QList<QPointF> points;
     for (const Sample& sample : samples) {
@@ -136,7 +142,7 @@ void HistoryChart::paintFrame(QPainter& painter) const {
     painter.fillRect(rect(), theme().surface);
     painter.setFont(smallFont());
     axis().paint(painter, {plot.left(), plot.bottom() + 2, plot.width(), 16}, plot);
-    const int steps = plot.height() > 200 ? 4 : 2;
+    const int steps = plot.height() > 140 ? roundStepsIn(highest_ - lowest_) : 2;
     for (int step = 0; step <= steps; ++step) {
         const double value = lowest_ + (highest_ - lowest_) * step / steps;
         const double y = std::round(heightOf(value));

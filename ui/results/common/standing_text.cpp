@@ -19,6 +19,10 @@ QString StandingText::period(const Standing& standing, const TimeZone& zone) {
     if (standing.kind == Standing::Kind::Sessions) {
         return tr("Sessions under way at %1").arg(timeText(standing.window.start.ms, zone));
     }
+    if (standing.kind == Standing::Kind::Range && standing.window.end - standing.window.start > 24h) {
+        const auto day = [&](EventTime time) { return timeText(time.ms, zone).section(' ', 1, 3); };
+        return tr("%1 – %2").arg(day(standing.window.start), day(standing.window.lastInstant()));
+    }
     return spanText(standing.window.start.ms, standing.window.end.ms, zone);
 }
 

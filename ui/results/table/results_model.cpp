@@ -55,6 +55,9 @@ int ResultsModel::columnCount(const QModelIndex& parent) const {
 Qt::Alignment ResultsModel::alignmentOf(int column) const {
     using enum OutputColumn::Type;
     const OutputColumn::Type type = columns_[column].type;
+    if (type == Flag) {
+        return Qt::AlignCenter;
+    }
     return Qt::AlignVCenter | (type == Integer || type == Number || type == Cents ? Qt::AlignRight : Qt::AlignLeft);
 }
 
@@ -80,7 +83,8 @@ QVariant ResultsModel::headerData(int section, Qt::Orientation orientation, int 
         return {};
     }
     if (role == Qt::TextAlignmentRole) {
-        return alignmentOf(section).toInt();
+        // The sort indicator stands at the right.
+        return (alignmentOf(section).testFlag(Qt::AlignRight) ? Qt::AlignCenter : alignmentOf(section)).toInt();
     }
     return role == Qt::DisplayRole ? toQt(columns_[section].name) : QVariant();
 }

@@ -75,8 +75,12 @@ void ResultsView::connectControls() {
         forgetQuery();
         buildIndex();
     });
-    connect(filter_, &QLineEdit::textChanged, this, &ResultsView::buildIndex);
-    connect(table_->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &ResultsView::buildIndex);
+    const auto queryChanged = [this] {
+        table_->scrollToTop();
+        buildIndex();
+    };
+    connect(filter_, &QLineEdit::textChanged, this, queryChanged);
+    connect(table_->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, queryChanged);
     connect(follow_, &QCheckBox::toggled, this, &ResultsView::followCursor);
     connect(table_->verticalScrollBar(), &QScrollBar::valueChanged, this, &ResultsView::fetchVisible);
     // Scrolling by hand is a wish to stay there.
