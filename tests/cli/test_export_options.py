@@ -102,3 +102,8 @@ def test_a_line_break_in_a_name_starts_no_statement(tmp_path):
     path.write_text('time,"k;\nDROP TABLE t;\n"\n1715840400,a\n')
     script = tidemark("flink-sql", "events", path, "--out", path, "--time", "time", "--delimiter", ",").stdout
     assert "DROP TABLE" in script and not any(line.startswith("DROP") for line in script.splitlines())
+
+
+def test_a_script_for_a_demo_says_how_to_get_its_records(tmp_path):
+    done = tidemark("flink-sql", "cameras", "demo:cameras", "--out", tmp_path)
+    assert "tidemark generate" in done.stderr and f"'path' = '{tmp_path}/input-1.jsonl'" in done.stdout

@@ -3,6 +3,7 @@
 #include "engine/connectors/flink_sql/inputs.h"
 #include "engine/ingest/values/texts.h"
 #include "engine/ingest/values/written_time.h"
+#include "engine/jobs/loading/input_sources.h"
 #include "engine/jobs/loading/survey.h"
 
 #include <absl/strings/ascii.h>
@@ -73,7 +74,8 @@ std::string conversionOf(const Layout& layout, const InputSettings& settings) {
 /// Where Flink will find the records, with a note if they must be put there first.
 std::string readablePath(Script& script, const Layout& layout, std::size_t number) {
     std::error_code ignored;
-    const bool isFile = std::filesystem::is_regular_file(layout.file, ignored);
+    const bool isDemo = std::ranges::any_of(script.scenario().input.inputs, isDemoInput);
+    const bool isFile = !isDemo && std::filesystem::is_regular_file(layout.file, ignored);
     const std::string conversion = isFile ? conversionOf(layout, script.scenario().input) : "";
     if (isFile && conversion.empty()) {
         return absoluteFile(layout.file);
@@ -86,8 +88,7 @@ std::string readablePath(Script& script, const Layout& layout, std::size_t numbe
                                 shellWord(folder), conversion, shellWord(path)));
     } else {
         script.note(fmt::format("{} is not a file that Flink can read. First save its records, uncompressed, as {}.{}",
-                                layout.file, path,
-                                layout.file.starts_with("demo:") ? " `tidemark generate` writes synthetic ones." : ""));
+                                layout.file, path, isDemo ? " `tidemark generate` writes synthetic ones." : ""));
     }
     return path;
 }
