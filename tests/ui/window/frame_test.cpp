@@ -57,6 +57,7 @@ private slots:
     void everyJobFitsASmallScreenWithNamesAndShortcutsThroughout() {
         const Harness harness;
         pauseWheneverItPlays(harness);
+        QStringList nameless;
         for (const JobPreset& preset : jobPresets()) {
             harness.trigger("demo-" + toQt(preset.name));
             QCOMPARE(harness.run().scenario.input.job, preset.kind);
@@ -67,10 +68,12 @@ private slots:
             for (const ViewEntry& entry : allViews()) {
                 if (entry.serves(preset.kind)) {
                     QVERIFY2(harness.view(entry.id).isVisible(), qPrintable(entry.id));
-                    QCOMPARE(namelessControls(harness.window()).join("; "), "");
+                    nameless << namelessControls(harness.window());
                 }
             }
         }
+        nameless.removeDuplicates();
+        QCOMPARE(nameless.join("; "), "");
     }
 
     void theLayoutIsRememberedAndCanBeReset() {

@@ -227,9 +227,6 @@ void DockArea::refreshDocksSoon() {
     const auto refresh = [this] {
         layout()->activate();
         refreshingDocks_ = false;
-        for (QTabBar* unseen : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
-            unseen->setFocusPolicy(Qt::NoFocus);
-        }
         for (Dock* dock : std::as_const(docks_)) {
             const QList<QDockWidget*> others = dock->isFloating() ? QList<QDockWidget*>() : tabifiedDockWidgets(dock);
             QList<Dock*> group = docks_;
@@ -282,6 +279,12 @@ QString DockArea::layoutKey() const {
 }
 
 bool DockArea::event(QEvent* event) {
+    // Qt's own tab bars are out of sight, so the keyboard passes them by.
+    if (event->type() == QEvent::ChildPolished) {
+        if (auto* tabs = qobject_cast<QTabBar*>(static_cast<QChildEvent*>(event)->child())) {
+            tabs->setFocusPolicy(Qt::NoFocus);
+        }
+    }
     // A press between the docks is on a separator.
     sizedByHand_ |= event->type() == QEvent::MouseButtonPress &&
                     childAt(static_cast<QMouseEvent*>(event)->position().toPoint()) == nullptr;
