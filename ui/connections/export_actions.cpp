@@ -29,7 +29,7 @@ public:
         live_->hide();
         add("export-server", tr("To &OpenSearch or MySQL…"), tr("Ctrl+Alt+S"), &ServerExports::openDialog);
         add("export-flink-sql", tr("&Flink SQL script…"), tr("Ctrl+Alt+F"), &ServerExports::chooseScriptFile);
-        add("export-dashboards", tr("&Dashboard for OpenSearch…"), tr("Ctrl+Alt+B"),
+        add("export-dashboards", tr("&Dashboard for OpenSearch…"), tr("Ctrl+Alt+H"),
             &ServerExports::chooseDashboardFile);
         connect(&background_, &Background::failed, &workbench.requests(), &Requests::showError);
     }
