@@ -84,6 +84,11 @@ def test_a_silence_that_ends_is_info(diagnose, tmp_path):
     assert "5 min 2 s" in finding["message"]
 
 
+def test_a_shard_is_not_silent_before_it_starts(run):
+    results = run("cameras", "demo:cameras", "--fault", "split:shard=0,at=1h", "--fault", "merge:shard=5,with=1,at=2h")
+    assert "silent-shard" not in findings(results)
+
+
 def paused(begin=100, end=400):
     """Shard 1 delivers nothing for a while, and then all that it missed."""
     return by_arrival(event(second, end if second % 2 and begin < second < end else second, second % 2)

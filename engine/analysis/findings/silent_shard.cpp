@@ -24,6 +24,11 @@ ShardSilences notableSilences(const RunSurvey& survey) {
     const Arrivals& arrivals = survey.arrivals;
     const auto shards = static_cast<Position>(arrivals.shards.size());
     std::vector<Position> next(shards);
+    for (const ShardEvent& event : arrivals.shardEvents) {
+        if (event.kind == ShardEvent::Kind::Start) {
+            next[event.shard] = arrivals.cursorAt(event.time - 1ms).arrived;
+        }
+    }
     ShardSilences silences{.broken = std::vector<ShardSilence>(shards)};
     for (Position position = 0; position < arrivals.size(); ++position) {
         const ShardId shard = arrivals.shard(position);
@@ -33,7 +38,7 @@ ShardSilences notableSilences(const RunSurvey& survey) {
         next[shard] = position + 1;
     }
     for (Position shard = 0; shard < shards; ++shard) {
-        if (next[shard] > 0) {
+        if (arrivals.shards[shard].records > 0) {
             silences.lasting.push_back({static_cast<ShardId>(shard), next[shard], arrivals.size()});
         }
     }
@@ -92,7 +97,7 @@ Finding describeSilence(RunSurvey& survey, const std::vector<ShardSilence>& sile
     Finding finding{.moment = arrivals.momentOf(widest.end - 1)};
     for (const ShardSilence& silence : silences) {
         finding.shards.push_back(silence.shard);
-        if (silence.begin > 0 && finding.evidence.size() < 4) {
+        if (silence.begin > 0 && arrivals.shard(silence.begin - 1) == silence.shard && finding.evidence.size() < 4) {
             finding.evidence.push_back(
                 fmt::format("After {} on {}, {} came on other shards.", survey.say.record(silence.begin - 1),
                             survey.say.shard(silence.shard), countOf(silence.missed(), "record")));
