@@ -30,8 +30,8 @@ signals:
     /// The same for any other edit. One that touches only annotations simulates nothing. `apply` is called at once, and
     /// may throw Error. `label` completes "Undo ...".
     void edit(const QString& label, const std::function<void(tidemark::Scenario&)>& apply);
-    /// The input has grown: resolves and simulates it again, with nothing to undo. A cursor at the end stays at the
-    /// end. Requests that come while a run is being computed are merged into one.
+    /// The input has grown: resolves and simulates it again, with nothing to undo. A cursor that is playing at the end
+    /// follows the new end. Requests that come while a run is being computed are merged into one.
     void refresh();
 
     /// Opens a scenario in place of this one, after asking about unsaved changes. It starts paused at the cursor of its

@@ -108,7 +108,8 @@ private slots:
         QCOMPARE(lanes.dataTable()[2].last(), "10 s");
         QCOMPARE(lanes.dataTable()[3][1], "no records");
         harness.change({{"idleness", "1m"}});
-        QCOMPARE(lanes.scene()->headline(), "Watermark 00:04:49.999");
+        QCOMPARE(lanes.scene()->headline(),
+                 "Watermark 00:04:49.999, waiting for " + toQt(harness.run().arrivals->shards[1].name));
         QCOMPARE(lanes.dataTable()[3][1], "idle");
         harness.change({{"idleness", ""}, {"shards", ""}, {"readers", "3"}});
         QCOMPARE(lanes.scene()->headline(), "Held back by reader 2");

@@ -180,7 +180,7 @@ void DockArea::shareOutRoom() {
     const int upper = height() - timeline;
     const int lanes =
         arrangement_->purpose == Purpose::Data ? std::clamp(upper * 30 / 100, 192, 290) : upper * 38 / 100;
-    const int settings = std::clamp(upper * 45 / 100, 296, 380);
+    const int settings = std::clamp(upper * 52 / 100, 296, 430);
     give(Place::Settings, left, settings);
     give(Place::Details, left, upper - settings);
     give(Place::Hero, width() - left - side, upper - lanes);

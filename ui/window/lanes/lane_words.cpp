@@ -76,7 +76,11 @@ QString LaneScene::headline() const {
     }
     const QString time = watermark.isMin() || watermark.isMax() ? watermarkText(watermark, run.zone())
                                                                 : clockText(watermark.time.ms, run.zone());
-    return tr("Watermark %1").arg(time);
+    // While playing, the slowest changes too often to read.
+    if (snapshot.playing || summary.holdingShards.empty() || laneCount() == 1) {
+        return tr("Watermark %1").arg(time);
+    }
+    return tr("Watermark %1, waiting for %2").arg(time, holdersInWords());
 }
 
 QString LaneScene::describe(Lane lane) const {
@@ -109,7 +113,8 @@ QString LaneScene::describe(const WindowInSight& mark) const {
 }
 
 QString LaneScene::describe(Position position) const {
-    const QString name = std::ranges::binary_search(late, position) ? tr("Record %1: late, and dropped") : tr("Record %1");
+    const QString name =
+        std::ranges::binary_search(late, position) ? tr("Record %1: late, and dropped") : tr("Record %1");
     return tr("%1\nEvent time: %2\nArrived: %3")
         .arg(name.arg(countText(run.recordAt(position))), timeText(run.arrivals->eventTime(position).ms, run.zone()),
              timeText(run.arrivals->time(position).ms, run.zone()));
