@@ -26,11 +26,12 @@ def timed(work):
 
 
 def ready_for_opensearch(store, rows):
-    """Plain documents under ids of their own, in requests of about 5 MB, until they can be searched."""
+    """The documents that the export wrote, in requests of about 5 MB, until they can be searched."""
+    (hit,) = store.call("GET", f"{store.prefix}average_speed/_search?size=1")["hits"]["hits"]
     lines = [json.dumps({"index": {"_id": f"{row['end_time']}-{row['monitor_id']}"}}) + "\n" + json.dumps(
-        {name: row[name] if name == "monitor_id" else json.loads(row[name]) for name in SPEED_COLUMNS}) + "\n"
-        for row in rows]
-    bodies = ["".join(lines[i:i + 30_000]).encode() for i in range(0, len(lines), 30_000)]
+        hit["_source"] | {name: row[name] if name == "monitor_id" else json.loads(row[name]) for name in SPEED_COLUMNS},
+        separators=(",", ":")) + "\n" for row in rows]
+    bodies = ["".join(lines[i:i + 20_000]).encode() for i in range(0, len(lines), 20_000)]
     (model,) = store.call("GET", f"{store.prefix}average_speed/_mapping").values()
 
     def send():
