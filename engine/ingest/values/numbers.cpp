@@ -50,8 +50,12 @@ bool skipGroupMark(std::string_view& text, std::string_view usual) {
 } // namespace
 
 std::optional<double> readNumber(std::string_view text, DecimalMark mark) {
-    const std::string narrow = withNarrowDigits(trimmed(text));
-    text = narrow;
+    text = trimmed(text);
+    if (text.empty() || isLetter(text[0])) {
+        return std::nullopt;
+    }
+    const std::string narrow = text.find('\xef') != std::string_view::npos ? withNarrowDigits(text) : "";
+    text = narrow.empty() ? text : narrow;
     std::string plain = takeNegativeSign(text) ? "-" : "";
     skipPrefix(text, "$");
     const bool comma = mark == DecimalMark::Comma;
