@@ -123,7 +123,7 @@ public:
         arrivals_.sortByArrival(stream_.workers);
 
         arrivals_.shardEvents.clear();
-        for (ShardId shard = 0; shard < queues_.size(); ++shard) {
+        for (ShardId shard = 0; shard < static_cast<ShardId>(queues_.size()); ++shard) {
             addEvents(shard);
             for (const ShardQueue::Backlog& backlog : queues_[shard].backlogs) {
                 arrivals_.spans.push_back({shard, backlog.down.end, backlog.caughtUp.value_or(queues_[shard].last),

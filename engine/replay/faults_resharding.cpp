@@ -133,7 +133,7 @@ ShardId Resharding::heirOf(ShardId shard, ArrivalTime time, std::uint64_t hash) 
 
 std::vector<std::vector<ShardId>> Resharding::writableAt(ArrivalTime time) const {
     std::vector<std::vector<ShardId>> byInput(stream_->dataset.inputs.size());
-    for (ShardId shard = 0; shard < lives_.size(); ++shard) {
+    for (ShardId shard = 0; shard < static_cast<ShardId>(lives_.size()); ++shard) {
         const auto silences = [&](const FaultScope& silence) { return silence.covers(shard, time); };
         if (lives_[shard].isOpenAt(time) && std::ranges::none_of(silences_, silences)) {
             byInput[stream_->arrivals.shards[shard].input].push_back(shard);

@@ -109,7 +109,7 @@ std::vector<JobKind> jobsWithWindows() {
     return {JobKind::Taxi, JobKind::Cameras, JobKind::HourlyTips, JobKind::Events};
 }
 
-std::vector<Setting> inputSettings() {
+std::vector<Setting> timeSettings() {
     return {
         inputText({"time", "Event time", Group::Input, Kind::Field, "FIELD", "the job's",
                    "The field that holds the event time. Write a.b for a nested JSON field."},
@@ -158,6 +158,11 @@ std::vector<Setting> inputSettings() {
         inputText({"until", "Until", Group::Input, Kind::Text, "TIME|end", "a file's end; a stream is followed",
                    "The time before which reading stops; end is a stream's current end."},
                   &InputSettings::until),
+    };
+}
+
+std::vector<Setting> readingSettings() {
+    return {
         listOf({"where",
                 "Filter",
                 Group::Input,
@@ -443,7 +448,8 @@ Setting threadsSetting() {
 std::span<const Setting> allSettings() {
     static const std::vector<Setting> all = [] {
         std::vector<Setting> settings;
-        for (const auto& group : {shardSettings(), watermarkSettings(), windowSettings(), inputSettings()}) {
+        for (const auto& group :
+             {shardSettings(), watermarkSettings(), windowSettings(), timeSettings(), readingSettings()}) {
             settings.insert(settings.end(), group.begin(), group.end());
         }
         settings.push_back(threadsSetting());

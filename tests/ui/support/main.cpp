@@ -1,10 +1,8 @@
 // test_ui [CLASS [QTEST ARGUMENT...]]
 
+#include "tests/ui/support/private_application.h"
 #include "tests/ui/support/registry.h"
-#include "ui/common/theme.h"
 
-#include <QApplication>
-#include <QTemporaryDir>
 #include <QTest>
 
 #include <map>
@@ -26,16 +24,8 @@ bool registerUiTest(const char* name, MakeUiTest make) {
 } // namespace tidemark
 
 int main(int argc, char** argv) {
-    const QTemporaryDir home;
-    for (const char* variable :
-         {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"}) {
-        qputenv(variable, home.path().toUtf8());
-    }
     qputenv("QT_QPA_PLATFORM", "offscreen");
-    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-    const QApplication application(argc, argv);
-    QApplication::setOrganizationName("tidemark");
-    tidemark::applyTheme(false);
+    const tidemark::PrivateApplication application(argc, argv);
 
     QStringList arguments = QApplication::arguments();
     const QString wanted = arguments.size() > 1 ? arguments.takeAt(1) : QString();
