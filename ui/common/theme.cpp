@@ -146,6 +146,7 @@ void applyTheme(bool dark) {
         QApplication::setStyle("Fusion");
         QFont font;
         font.setFamilies({"Inter", "DejaVu Sans", "WenQuanYi Micro Hei"});
+        font.setStyleStrategy(QFont::PreferNoShaping); // Inter would draw the x of a key such as dr5x1 as a times sign.
         font.setPointSizeF(9.5);
         QApplication::setFont(font);
     }
