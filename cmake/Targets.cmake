@@ -50,8 +50,8 @@ endfunction()
 function(tidemark_precompile target)
   if(NOT CMAKE_UNITY_BUILD)
     target_precompile_headers(${target} PRIVATE
-      <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional> <span> <string> <variant> <vector>
-      <fmt/format.h> ${ARGN})
+      <algorithm> <array> <atomic> <chrono> <filesystem> <functional> <map> <memory> <mutex> <optional> <span>
+      <string> <utility> <variant> <vector> <fmt/format.h> ${ARGN})
   endif()
 endfunction()
 
@@ -60,7 +60,7 @@ function(tidemark_engine_library name)
   cmake_parse_arguments(arg "" "" "PUBLIC;PRIVATE;EXCLUDE" ${ARGN})
   add_library(tidemark_${name} STATIC)
   tidemark_sources(tidemark_${name} EXCLUDE ${arg_EXCLUDE})
-  set_target_properties(tidemark_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  tidemark_precompile(tidemark_${name})
   target_compile_options(tidemark_${name} PRIVATE $<$<CONFIG:Debug>:-Og>) # Unoptimised, it is too slow to try the window.
   target_link_libraries(tidemark_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()

@@ -5,7 +5,8 @@ tidemark_qt_sources(test_ui)
 target_link_libraries(test_ui PRIVATE tidemark_controller Qt6::Network PkgConfig::rdkafka Qt6::Test)
 set_target_properties(test_ui PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 if(CMAKE_UNITY_BUILD)
-  target_compile_options(test_ui PRIVATE -O0)
+  # GCC takes the files of a unity build for headers, and warns of their file-local types.
+  target_compile_options(test_ui PRIVATE -O0 $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endif()
 
 file(GLOB_RECURSE files CONFIGURE_DEPENDS *_test.cpp)

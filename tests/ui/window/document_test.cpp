@@ -2,6 +2,7 @@
 #include "engine/settings/scenario_file.h"
 #include "tests/ui/window/small_inputs.h"
 
+#include <QAbstractButton>
 #include <QComboBox>
 #include <QLabel>
 #include <QMessageBox>
