@@ -23,7 +23,8 @@ QUERIES = {
     # Three key orders, spaces after colons and commas, and fields that are left out when they are zero.
     "irregular.jsonl": """
         SELECT '{' || array_to_string(list_filter(CASE trip_id % 3 WHEN 0 THEN pairs WHEN 1 THEN list_reverse(pairs)
-                                                  ELSE list_sort(pairs) END, lambda p: p NOT LIKE '%: 0.0'), ', ') || '}'
+                                                  ELSE list_sort(pairs) END,
+                                                  lambda p: p NOT LIKE '%: 0.0'), ', ') || '}'
         FROM (SELECT trip_id, string_split(replace(trim(to_json(t)::VARCHAR, '{}'), '":', '": '), ',') AS pairs
               FROM (SELECT * REPLACE (strftime(pickup_datetime, '%Y-%m-%dT%H:%M:%SZ') AS pickup_datetime,
                                       strftime(dropoff_datetime, '%Y-%m-%dT%H:%M:%SZ') AS dropoff_datetime)

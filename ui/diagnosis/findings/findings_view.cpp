@@ -89,7 +89,9 @@ QBoxLayout* FindingsView::makeActions(const Finding& finding, bool isFirst) {
         row->addWidget(show);
     }
     if (const std::vector<SettingChange> changes = changesToOffer(finding); !changes.empty()) {
-        QPushButton* apply = makeButton(prefix + ".apply", tr("Apply fix"), isFirst ? tr("Ctrl+Shift+J") : QString());
+        // A history is not at fault for being unsorted: its change shows what file order would lose.
+        const QString text = finding.code == "unsorted-input" ? tr("Try file order") : tr("Apply fix");
+        QPushButton* apply = makeButton(prefix + ".apply", text, isFirst ? tr("Ctrl+Shift+J") : QString());
         apply->setProperty("role", finding.severity == Finding::Severity::Warning ? "primary" : "");
         apply->setToolTip(plainTooltip((toQt(asOptions(changes)) + '\n' + apply->toolTip()).trimmed()));
         connect(apply, &QPushButton::clicked, this, [this, changes] { emit requests().change(changes); });

@@ -46,9 +46,8 @@ QString StandingText::status(const Standing& standing) {
         return tr("Press Space to play");
     case Standing::Kind::Open:
         // One is the rule just after a boundary, while the watermark catches up.
-        return standing.overdue < 2
-                   ? tr("Open, and filling")
-                   : tr("Open, like %1 earlier windows that wait for the watermark").arg(countText(standing.overdue));
+        return standing.overdue < 2 ? tr("Open, and filling")
+                                    : tr("Open; %1 earlier ones still wait").arg(countText(standing.overdue));
     case Standing::Kind::Fired:
         return tr("Fired");
     case Standing::Kind::Sessions:

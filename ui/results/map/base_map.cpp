@@ -12,9 +12,9 @@
 namespace tidemark {
 namespace {
 
-/// Manhattan's name stands in the Hudson, clear of the data that covers the island.
+/// Manhattan's name stands across the Hudson, clear of the caption and of the data that covers the island.
 constexpr std::pair<const char*, GeoPoint> boroughNames[] = {
-    {QT_TRANSLATE_NOOP("BaseMap", "Manhattan"), {40.786, -74.028}},
+    {QT_TRANSLATE_NOOP("BaseMap", "Manhattan"), {40.742, -74.062}},
     {QT_TRANSLATE_NOOP("BaseMap", "Brooklyn"), {40.652, -73.945}},
     {QT_TRANSLATE_NOOP("BaseMap", "Queens"), {40.722, -73.800}},
     {QT_TRANSLATE_NOOP("BaseMap", "The Bronx"), {40.845, -73.865}},
