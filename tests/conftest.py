@@ -27,10 +27,11 @@ def read_rows(path):
 
 def differing_traces(cases, *options):
     """The names of the conformance cases whose trace is not their `expected` one."""
-    def trace(case):
-        text = json.dumps({"config": case["config"], "steps": case["steps"]})
-        return [json.loads(line) for line in tidemark("trace", *options, "-", input=text).stdout.splitlines()]
-    return [case["name"] for case in cases if trace(case) != case["expected"]]
+    text = "\n".join(json.dumps({"config": case["config"], "steps": case["steps"]}) for case in cases)
+    lines = tidemark("trace", *options, "-", input=text).stdout.splitlines()
+    assert len(lines) == sum(len(case["steps"]) for case in cases)
+    traced = map(json.loads, lines)
+    return [case["name"] for case in cases if [next(traced) for _ in case["steps"]] != case["expected"]]
 
 
 def require(present, what):

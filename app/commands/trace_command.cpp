@@ -9,7 +9,8 @@ namespace {
 class TraceCommand final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.option("FILE", path_, "", "A conformance scenario.", Arguments::Need::Required);
+        arguments.option("FILE", path_, "", "A conformance scenario, or several, whose traces then follow one another.",
+                         Arguments::Need::Required);
         arguments.setting(settingNamed("flink"), changes_);
     }
 

@@ -118,7 +118,7 @@ void GridSweep::takeEntrants(Position begin, Position end, std::size_t window) {
     }
 }
 
-inline void GridSweep::add(Tallies& tallies, KeyId key, Position position) {
+[[gnu::always_inline]] inline void GridSweep::add(Tallies& tallies, KeyId key, Position position) {
     present_.insert(task_->keyOrder->rankOfId[key]);
     tallies.add(key, position, arrivals_->row(position));
 }

@@ -35,7 +35,7 @@ public:
                 return;
             }
             if (next == arrival) {
-                readArrivals(std::min(event, limit));
+                readArrivals(std::min(event, limit), changed);
                 continue;
             }
             if (next == event) {
@@ -81,19 +81,34 @@ private:
             tickAtOrAfter(std::max({*busy, reached_.time, lastTick_.time + 1ms}), std::max(interval_, 1ms)));
     }
 
-    /// Reads the next arrival, and those after it that surely come before the next tick, shard event and `bound`.
-    void readArrivals(Cursor bound) {
+    /// Reads the next arrival, and goes on through arrivals and their ticks for as long as nothing else can come
+    /// between.
+    template <class Changed>
+    void readArrivals(Cursor bound, Changed& changed) {
         const Arrivals& arrivals = *arrivals_;
-        Position position = reached_.arrived;
-        ArrivalTime last = interval_ == 0ms ? ArrivalTime::min() : tickAtOrAfter(arrivals.time(position), interval_);
-        last = std::min(last, bound.time - 1ms);
+        ArrivalTime lastSafe = bound.time - 1ms;
         if (nextEvent_ < arrivals.shardEvents.size()) {
-            last = std::min(last, arrivals.shardEvents[nextEvent_].time - 1ms);
+            lastSafe = std::min(lastSafe, arrivals.shardEvents[nextEvent_].time - 1ms);
         }
-        do {
-            state_.read(arrivals.shard(position), arrivals.eventTime(position), position);
-        } while (++position < arrivals.size() && arrivals.time(position) <= last);
-        reached_ = arrivals.momentOf(position - 1);
+        const bool ticksEachRecord = interval_ == 0ms;
+        for (Position position = reached_.arrived;;) {
+            const ArrivalTime tick =
+                ticksEachRecord ? arrivals.time(position) : tickAtOrAfter(arrivals.time(position), interval_);
+            const ArrivalTime last = ticksEachRecord ? ArrivalTime::min() : std::min(tick, lastSafe);
+            do {
+                state_.read(arrivals.shard(position), arrivals.eventTime(position), position);
+            } while (++position < arrivals.size() && arrivals.time(position) <= last);
+            if (tick > lastSafe) {
+                reached_ = arrivals.momentOf(position - 1);
+                return;
+            }
+            state_.tick(tick);
+            changed(Cursor{tick, position, true});
+            if (position == arrivals.size() || arrivals.time(position) > lastSafe || state_.nextBusyTick()) {
+                reached_ = lastTick_ = {tick, position, true};
+                return;
+            }
+        }
     }
 
     const Arrivals* arrivals_;

@@ -15,7 +15,7 @@ struct Picture {
     JobKind job;
     std::string input;
     std::vector<SettingChange> changes;
-    double progress; ///< How much of the input has arrived.
+    const char* time;
     QStringList views;
 };
 
@@ -24,8 +24,7 @@ void takePicture(const Picture& picture, const QDir& folder) {
     const Harness app(picture.job, {picture.input}, picture.changes);
     app.window().resize(1600, 960);
     app.trigger("reset-layout");
-    const Arrivals& arrivals = *app.run().arrivals;
-    app.seek(arrivals.momentOf(static_cast<Position>(picture.progress * arrivals.size())));
+    app.seek(app.run().arrivals->cursorAt({TimeZone().parse(picture.time).value()}));
     for (const QString& view : picture.views) {
         emit app.requests().raiseView(view);
     }
@@ -43,10 +42,16 @@ int main(int argc, char** argv) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const tidemark::PrivateApplication application(argc, argv);
     const std::vector<tidemark::Picture> pictures{
-        {"taxi", true, JobKind::Taxi, "demo:taxi", {}, 0.66, {}},
-        {"stalled", false, JobKind::Taxi, "demo:taxi", {{"partition-key", "vendor_id"}}, 0.1, {"findings"}},
-        {"cameras", true, JobKind::Cameras, "demo:cameras", {}, 0.8, {}},
-        {"late", false, JobKind::Taxi, "demo:taxi", {{"delay", "lognormal:1m"}}, 0.4, {"plot", "tune"}},
+        {"taxi", true, JobKind::Taxi, "demo:taxi", {}, "2010-01-13 19:58", {}},
+        {"stalled",
+         false,
+         JobKind::Taxi,
+         "demo:taxi",
+         {{"partition-key", "vendor_id"}},
+         "2010-01-09 20:55",
+         {"findings"}},
+        {"cameras", true, JobKind::Cameras, "demo:cameras", {}, "2024-05-16 09:40", {}},
+        {"late", false, JobKind::Taxi, "demo:taxi", {{"delay", "lognormal:1m"}}, "2010-01-11 18:50", {"tune"}},
     };
     for (const tidemark::Picture& picture : pictures) {
         takePicture(picture, QApplication::arguments().value(1));

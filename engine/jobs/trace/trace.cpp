@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include <map>
+#include <sstream>
 
 namespace tidemark {
 namespace {
@@ -177,9 +178,16 @@ std::string traceOfScript(const TraceScript& script) {
 
 std::string traceOf(std::string_view scenarioJson, FlinkVersion flink) {
     try {
-        TraceScript script(nlohmann::json::parse(scenarioJson));
-        script.watermarks.flink = flink;
-        return traceOfScript(script);
+        std::istringstream scenarios{std::string(scenarioJson)};
+        std::string traces;
+        do {
+            nlohmann::json scenario;
+            scenarios >> scenario;
+            TraceScript script(scenario);
+            script.watermarks.flink = flink;
+            traces += traceOfScript(script);
+        } while (!(scenarios >> std::ws).eof());
+        return traces;
     } catch (const nlohmann::json::exception& error) {
         const std::string_view message = error.what();
         throw Error("{}.", message.substr(message.find(' ') + 1)); // Without the library's code for it.

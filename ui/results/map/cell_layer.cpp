@@ -7,6 +7,7 @@
 
 #include <QPainter>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -116,8 +117,18 @@ void CellLayer::paintCells(QPainter& painter, const MapProjection& projection) c
 }
 
 std::optional<MapLayer::Hit> CellLayer::hitAt(QPointF pixel, const MapProjection& projection) const {
-    // Cells can be smaller than a hand is steady.
-    for (const QPointF offset : {QPointF(), QPointF(3, 0), QPointF(-3, 0), QPointF(0, 3), QPointF(0, -3)}) {
+    // Cells can be smaller than a hand is steady, and than a pixel, so the nearest within three pixels is taken.
+    static const std::vector<QPointF> offsets = [] {
+        std::vector<QPointF> all;
+        for (int x = -6; x <= 6; ++x) {
+            for (int y = -6; y <= 6; ++y) {
+                all.emplace_back(x / 2.0, y / 2.0);
+            }
+        }
+        std::ranges::stable_sort(all, {}, [](QPointF offset) { return QPointF::dotProduct(offset, offset); });
+        return all;
+    }();
+    for (const QPointF offset : offsets) {
         const GeoPoint point = projection.pointAt(pixel + offset);
         if (const std::string key = taxiCity.contains(point) ? GeoCell::containing(point).geohash() : "";
             !key.empty() && !values_.describe(key).isEmpty()) {
