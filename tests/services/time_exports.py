@@ -16,7 +16,8 @@ from conftest import read_rows, tidemark
 from services.conftest import Server
 from services.stores import SPEED_COLUMNS, Mysql, OpenSearch, passages
 
-ROUNDS = 3
+WARM_UP_ROUNDS = 1  # A new server is slow for whichever side comes first.
+ROUNDS = 5
 
 
 def timed(work):
@@ -64,7 +65,7 @@ def main(name, count="60000"):
             tidemark(*job, "--out", folder)
             rows = read_rows(folder / "average_speed.csv")
             ratios = []
-            for _ in range(ROUNDS):
+            for _ in range(WARM_UP_ROUNDS + ROUNDS):
                 store = kind(server, folder)
                 ours = timed(lambda: tidemark(*job, "--export", store.url, "--index-prefix", store.prefix,
                                               env=store.env))
@@ -72,7 +73,7 @@ def main(name, count="60000"):
                 store.clean()
                 ratios.append(ours / theirs)
                 print(f"{len(rows):,} rows: export {ours:.2f} s, ready-made batches {theirs:.2f} s", flush=True)
-            print(f"median ratio {statistics.median(ratios):.2f}")
+            print(f"median ratio {statistics.median(ratios[WARM_UP_ROUNDS:]):.2f}")
     finally:
         server.stop()
 
