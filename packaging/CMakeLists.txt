@@ -33,7 +33,7 @@ tidemark_install_by(app "${app} manual bash OUTPUT_FILE \"\${root}/${data}/bash-
 tidemark_install_by(runtime "${bundle} system ${app} \"\${root}\"" EXCLUDE_FROM_ALL)
 
 if(TARGET tidemark-parquet)
-  set_target_properties(tidemark-parquet PROPERTIES INSTALL_RPATH "$ORIGIN/../${private}/arrow")
+  set_target_properties(tidemark-parquet PROPERTIES INSTALL_RPATH "$ORIGIN/../${private}/arrow;$ORIGIN/../${private}")
   install(TARGETS tidemark-parquet)
   tidemark_install_by(app "${bundle} arrow \"$<TARGET_FILE:tidemark-parquet>\" \"\${root}\"")
 endif()

@@ -168,8 +168,8 @@ void DockArea::shareOutRoom() {
         for (Dock* dock : docksAt(place)) {
             if (!dock->isHidden() && !dock->isFloating()) {
                 docks << dock;
-                widths << wide;
-                heights << high;
+                widths << std::max(wide, 1);
+                heights << std::max(high, 1);
             }
         }
     };
