@@ -11,6 +11,11 @@ set(test_environment
 add_subdirectory(engine)
 add_subdirectory(ui)
 
+# The fuzz targets link only under Clang. Listing their sources here lets the linter see them.
+add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL fuzz/input_fuzzer.cpp fuzz/json_fuzzer.cpp fuzz/values_fuzzer.cpp)
+set_target_properties(fuzz_sources PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(fuzz_sources PRIVATE tidemark_options tidemark_ingest)
+
 # Each Python file drives the executable as a user would. Its folder is its label: ./dev test runs those under
 # services/ (servers) and flink/ (real Flink and DuckDB) only when asked to.
 foreach(label cli services flink)
