@@ -139,21 +139,19 @@ void Documents::openData(const QStringList& inputs, Options options) {
         const bool allPaths = std::ranges::all_of(scenario.input.inputs, isPathInput);
         open(Document(scenario, titleOfInputs(scenario.input.inputs)), allPaths ? entry : QStringList());
     };
-    survey_.start(
-        [names = asInputs(inputs), resolver = session_->resolver()](Progress& progress) {
-            return takeFirstLook(names, resolver, progress);
-        },
-        [=, this](const FirstLook& look) {
-            if (look.scenario.input.inputs.empty()) {
-                useZones(look.scenario.zonesFile);
-            } else if (!look.needsOptions && options == Options::WhereNeeded) {
-                openImported(look.scenario);
-            } else {
-                auto* dialog = new ImportDialog(look.scenario, session_->resolver(), window_);
-                connect(dialog, &QDialog::accepted, this, [=] { openImported(dialog->scenario()); });
-                dialog->open();
-            }
-        });
+    survey_.start([names = asInputs(inputs), resolver = session_->resolver()](
+                      Progress& progress) { return takeFirstLook(names, resolver, progress); },
+                  [=, this](const FirstLook& look) {
+                      if (look.scenario.input.inputs.empty()) {
+                          useZones(look.scenario.zonesFile);
+                      } else if (!look.needsOptions && options == Options::WhereNeeded) {
+                          openImported(look.scenario);
+                      } else {
+                          auto* dialog = new ImportDialog(look.scenario, session_->resolver(), window_);
+                          connect(dialog, &QDialog::accepted, this, [=] { openImported(dialog->scenario()); });
+                          dialog->open();
+                      }
+                  });
 }
 
 void Documents::useZones(const std::string& path) {

@@ -51,11 +51,13 @@ void Exports::chooseFolderFor(FileFormat format) {
 }
 
 void Exports::write(const std::shared_ptr<const Run>& run, const QString& folder, FileFormat format) {
-    writing_.follow([=](Progress& progress) { return writeRunFiles(*run, findingsOf(*run, progress), folder.toStdString(), format, progress); },
-                    [=, this](const std::vector<std::filesystem::path>& files) {
-                        emit workbench_->requests().showMessage(
-                            tr("Wrote %1 files to %2.").arg(countText(files.size()), folder));
-                    });
+    writing_.follow(
+        [=](Progress& progress) {
+            return writeRunFiles(*run, findingsOf(*run, progress), folder.toStdString(), format, progress);
+        },
+        [=, this](const std::vector<std::filesystem::path>& files) {
+            emit workbench_->requests().showMessage(tr("Wrote %1 files to %2.").arg(countText(files.size()), folder));
+        });
 }
 
 } // namespace tidemark

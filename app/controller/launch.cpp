@@ -12,7 +12,8 @@ namespace tidemark {
 
 int runDesktop(int argc, char** argv) {
     if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty)) {
-        std::fputs("There is no display for the window. `tidemark --help` lists the commands that need none.\n", stderr);
+        std::fputs("There is no display for the window. `tidemark --help` lists the commands that need none.\n",
+                   stderr);
         return 1;
     }
     const QApplication application(argc, argv);

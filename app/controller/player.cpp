@@ -100,7 +100,8 @@ void Player::frame() {
     const std::chrono::microseconds elapsed(sinceFrame_.nsecsElapsed() / 1000);
     sinceFrame_.start();
     const Cursor nextChange = tidemark::stepForward(run, now.cursor, Step::Advance).value_or(end);
-    const ArrivalTime time = clock_.advance(*run.arrivals, now.cursor, nextChange.time, std::min(elapsed, longestFrame));
+    const ArrivalTime time =
+        clock_.advance(*run.arrivals, now.cursor, nextChange.time, std::min(elapsed, longestFrame));
     playTo(time >= end.time ? end : std::max(now.cursor, run.arrivals->cursorAt(time)));
 }
 

@@ -15,7 +15,7 @@ struct Document {
     Document(Scenario scenario, QString name, QString file = {});
 
     QString title;
-    QString path;                          ///< Of its scenario file, if it has one.
+    QString path; ///< Of its scenario file, if it has one.
     History history;
     std::shared_ptr<const Scenario> saved; ///< As it was opened or last saved.
     std::optional<Cursor> start;           ///< Where to open it, paused. Without one it plays.

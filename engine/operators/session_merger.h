@@ -14,7 +14,7 @@ class SessionMerger {
 public:
     struct Session {
         Window window;
-        KeyId key = noKey; ///< noKey once merged into another.
+        KeyId key = noKey;  ///< noKey once merged into another.
         bool timed = false; ///< Its last record left it waiting for the watermark.
     };
 

@@ -67,7 +67,8 @@ HeldWindows heldWindowsAt(const WindowOperator& windows, Cursor cursor, Progress
         return held;
     }
     const auto isOpened = [&](const WindowTotal& total) { return total.openedBy < cursor.arrived; };
-    while ((next = std::find_if(next, totals.end(), isOpened)) != totals.end() && held.rows.size() < mostInspectedRows) {
+    while ((next = std::find_if(next, totals.end(), isOpened)) != totals.end() &&
+           held.rows.size() < mostInspectedRows) {
         progress.check();
         const EventTime firstEnd = next->window.end;
         for (std::size_t rows = 0; next != totals.end() && isOpened(*next) && rows < mostInspectedRows / 8; ++next) {
@@ -194,13 +195,18 @@ void addRideTables(const SharedRun& run, Cursor cursor, std::vector<StateTable>&
     std::ranges::stable_sort(*byTimer, {}, [&](Position position) { return rides.timerOf(position); });
     const auto timerEntry = [run, byTimer](std::size_t index) {
         const Position position = (*byTimer)[index];
-        const bool alerts = run->rides->task().kind == RideTask::Kind::Timeout && run->rides->roleOf(position) == RideRole::Start;
+        const bool alerts =
+            run->rides->task().kind == RideTask::Kind::Timeout && run->rides->roleOf(position) == RideRole::Start;
         return StateTable::Entry{
             .cells = {run->rides->timerOf(position), alerts ? "alert" : "release", keyTextOf(*run, position)},
             .record = position};
     };
-    tables.push_back(
-        {"timers", "Timers", {{"time", "Due"}, {"action", "Action"}, {"ride_id", "Ride"}}, byTimer->size(), complete, timerEntry});
+    tables.push_back({"timers",
+                      "Timers",
+                      {{"time", "Due"}, {"action", "Action"}, {"ride_id", "Ride"}},
+                      byTimer->size(),
+                      complete,
+                      timerEntry});
 }
 
 } // namespace

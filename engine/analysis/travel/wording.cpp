@@ -32,7 +32,8 @@ std::string BriefTimes::operator()(const Window& window) const {
 }
 
 std::string keyTextOf(const Run& run, Position position) {
-    return run.rides ? rideIdOf(run, position) : displayKey(run.mainWindows()->task().keys[run.arrivals->row(position)]);
+    return run.rides ? rideIdOf(run, position)
+                     : displayKey(run.mainWindows()->task().keys[run.arrivals->row(position)]);
 }
 
 } // namespace tidemark

@@ -138,7 +138,8 @@ private:
         if (std::ranges::max(found) < 0) {
             return oldest;
         }
-        std::ranges::transform(found, ends, found.begin(), [](auto offset, auto end) { return offset < 0 ? end : offset; });
+        std::ranges::transform(found, ends, found.begin(),
+                               [](auto offset, auto end) { return offset < 0 ? end : offset; });
         return found;
     }
 

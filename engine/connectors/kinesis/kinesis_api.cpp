@@ -36,7 +36,8 @@ KinesisShard listedShard(const KinesisJson& entry) {
 KinesisPage::Record fetchedRecord(const KinesisJson& entry) {
     const double seconds = entry.at("ApproximateArrivalTimestamp");
     KinesisPage::Record record{.sequence = entry.at("SequenceNumber"), .key = textMember(entry, "PartitionKey")};
-    if (std::abs(seconds) > 1e12 || !absl::Base64Unescape(entry.at("Data").get_ref<const std::string&>(), &record.data)) {
+    if (std::abs(seconds) > 1e12 ||
+        !absl::Base64Unescape(entry.at("Data").get_ref<const std::string&>(), &record.data)) {
         throw Error("Kinesis sent the record {} in a form that cannot be read.", record.sequence);
     }
     record.arrival = {std::llround(seconds * 1000)};
@@ -54,7 +55,8 @@ KinesisTarget kinesisTarget(StreamAddress address, const std::string& profile) {
             {.caFile = awsCaFile(profile), .signing = AwsSigning{awsCredentials(profile), address.region, "kinesis"}}};
 }
 
-KinesisApi::KinesisApi(const KinesisTarget& target) : address_(target.address), http_(target.endpoint, target.options) {}
+KinesisApi::KinesisApi(const KinesisTarget& target)
+    : address_(target.address), http_(target.endpoint, target.options) {}
 
 std::vector<KinesisShard> KinesisApi::listShards(const Progress& progress) {
     std::vector<KinesisShard> shards;
@@ -155,9 +157,8 @@ void KinesisApi::fail(std::string_view operation, const HttpResponse& response) 
     // After its first line, the message about a wrong signature quotes the request, session token and all.
     std::string detail = textMember(reply, "message") + textMember(reply, "Message");
     detail = detail.substr(0, detail.find('\n'));
-    const std::string message =
-        fmt::format("Kinesis refused {} for {}: {}{}{}{}", operation, address_.url(), type, detail.empty() ? "" : ": ",
-                    detail, detail.ends_with('.') ? "" : ".");
+    const std::string message = fmt::format("Kinesis refused {} for {}: {}{}{}{}", operation, address_.url(), type,
+                                            detail.empty() ? "" : ": ", detail, detail.ends_with('.') ? "" : ".");
     if (type == "ProvisionedThroughputExceededException" || type == "LimitExceededException" ||
         type.ends_with("ThrottlingException") || response.status == 429) {
         throw KinesisThrottled("{}", message);

@@ -159,7 +159,8 @@ private:
         const std::string& id = shard.listed.id;
         const CaptureHeader& header = recorder_.header();
         if (!shard.captured->lastOffset.empty()) {
-            return api.shardIterator(id, {.kind = Kind::AfterSequence, .sequence = shard.captured->lastOffset}, progress);
+            return api.shardIterator(id, {.kind = Kind::AfterSequence, .sequence = shard.captured->lastOffset},
+                                     progress);
         }
         if (header.from.kind != StreamBound::Kind::Start) {
             shard.skipBefore = header.from.kind == StreamBound::Kind::End ? header.opened : header.from.time;
@@ -202,9 +203,8 @@ private:
     }
 
     [[nodiscard]] bool hasChildren(const std::string& id) const {
-        return std::ranges::any_of(shards_, [&](const auto& entry) {
-            return std::ranges::count(entry.second.listed.parents, id) > 0;
-        });
+        return std::ranges::any_of(
+            shards_, [&](const auto& entry) { return std::ranges::count(entry.second.listed.parents, id) > 0; });
     }
 
     /// A shard hands over to its children in one step, so that neither the clock nor the end slips through between.

@@ -32,7 +32,7 @@ struct HttpRequest {
     /// encode it, and give each parameter a value.
     std::string path = "/";
     std::string_view body;
-    std::vector<std::string> headers; ///< "Name: value"
+    std::vector<std::string> headers;      ///< "Name: value"
     std::chrono::milliseconds timeLimit{}; ///< For the whole exchange. 0: as long as bytes keep coming.
 };
 

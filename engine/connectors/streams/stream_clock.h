@@ -7,8 +7,8 @@
 
 namespace tidemark {
 
-/// What time it is in a stream's own timestamps. They trail the wall clock: by a moment in a live stream, by years where
-/// a producer stamps old events with their event times.
+/// What time it is in a stream's own timestamps. They trail the wall clock: by a moment in a live stream, by years
+/// where a producer stamps old events with their event times.
 class StreamClock {
 public:
     /// How long a record may take from being stamped to being readable.

@@ -18,7 +18,8 @@ DrawnDifference drawDifference(const Run& b, const WindowDifferences& difference
     const auto shapes = std::make_shared<PlaceShapes>(std::make_shared<RunPlaces>(b));
     const auto gains = std::make_shared<std::map<std::string, std::int64_t>>();
     const double most = differences.keys.empty() ? 1 : static_cast<double>(std::abs(differences.keys.front().records));
-    PlaceValues values{.scale = {ColourScale::Kind::Difference, roundedUp(most), DifferenceMap::tr("Records, B minus A")}};
+    PlaceValues values{
+        .scale = {ColourScale::Kind::Difference, roundedUp(most), DifferenceMap::tr("Records, B minus A")}};
     for (const auto& [key, records] : differences.keys) {
         values.entries.push_back({key, static_cast<double>(records)});
         gains->emplace(key, records);
@@ -31,7 +32,8 @@ DrawnDifference drawDifference(const Run& b, const WindowDifferences& difference
         return (gain->second > 0 ? DifferenceMap::tr("%1 more in B") : DifferenceMap::tr("%1 fewer in B"))
             .arg(countText(std::abs(gain->second)));
     };
-    return {makePlaceLayer(shapes, values), values.scale, shapes->home(), gains->size(), shapes->places().hasPositions()};
+    return {makePlaceLayer(shapes, values), values.scale, shapes->home(), gains->size(),
+            shapes->places().hasPositions()};
 }
 
 } // namespace

@@ -106,7 +106,8 @@ void StatusStrip::showProgress() {
     const Progress::Reading reading = (*busy)->reading();
     activity_->setText(reading.activity.empty() ? tr("Working") : toQt(reading.activity));
     bar_->setMaximum(reading.total == 0 ? 0 : steps);
-    bar_->setValue(reading.total == 0 ? 0 : static_cast<int>(std::min(reading.done, reading.total) * steps / reading.total));
+    bar_->setValue(
+        reading.total == 0 ? 0 : static_cast<int>(std::min(reading.done, reading.total) * steps / reading.total));
 }
 
 void StatusStrip::showNotes() {

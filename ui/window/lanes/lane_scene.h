@@ -36,7 +36,8 @@ public:
         QRectF box;
     };
 
-    /// The snapshot has a run. Where not all lanes fit, the one that holds the watermark leads, then `firstLane` follows.
+    /// The snapshot has a run. Where not all lanes fit, the one that holds the watermark leads, then `firstLane`
+    /// follows.
     LaneScene(Snapshot now, QSizeF size, TimeSpan span, int firstLane);
 
     [[nodiscard]] int laneCount() const;
@@ -72,7 +73,7 @@ public:
     QRectF combinedRow;
     QRectF windowsRow; ///< Empty without windows.
     QRectF axisStrip;
-    double right = 0; ///< Where the figures end.
+    double right = 0;        ///< Where the figures end.
     bool showsTimes = false; ///< There is room for the newest event and the watermark as figures.
     TimeAxis axis;
 

@@ -22,7 +22,7 @@ constexpr Position mostRecordsSeenWhole = 200;
 /// A few windows, and room for the out-of-orderness.
 Duration usualLaneWidth(const Run& run) {
     const WindowSpec window = run.scenario.window();
-    const Duration windows = window.kind == WindowSpec::Kind::None ? Duration(20min)
+    const Duration windows = window.kind == WindowSpec::Kind::None      ? Duration(20min)
                              : window.kind == WindowSpec::Kind::Session ? 12 * window.size
                                                                         : 2 * window.size + 2 * window.slide;
     return std::min(std::max(windows, 4 * run.scenario.outOfOrderness()), Duration(largestMillis / 1024));
@@ -67,7 +67,8 @@ TimeSpan LanesView::spanInSight() const {
         span = span.zoomed(zoom_, span.begin + span.length() / 2);
     } else {
         // The clock moves smoothly, so it leads unless the event times are well away from it.
-        const auto width = std::max<std::int64_t>(10, std::llround(static_cast<double>(usualLaneWidth(run).count()) * zoom_));
+        const auto width =
+            std::max<std::int64_t>(10, std::llround(static_cast<double>(usualLaneWidth(run).count()) * zoom_));
         const Duration delay = typicalDelay(*run.arrivals, cursor);
         const std::int64_t now = (cursor.time - (std::abs(delay.count()) > width / 4 ? delay : 0ms)).ms;
         span = {now - width * 4 / 5, now + width / 5};
@@ -105,7 +106,8 @@ DataTable LanesView::dataTable() const {
     const TimeZone& zone = snapshot().zone();
     for (int index = 0; index < scene_->laneCount(); ++index) {
         const Lane lane = scene_->laneAt(index);
-        const ShardState state = lane.kind == Lane::Kind::Shard ? snapshot().sources->shards()[lane.index] : ShardState{};
+        const ShardState state =
+            lane.kind == Lane::Kind::Shard ? snapshot().sources->shards()[lane.index] : ShardState{};
         table << QStringList{scene_->nameOf(lane),
                              scene_->stateOf(lane),
                              QString::number(state.records),
@@ -113,8 +115,12 @@ DataTable LanesView::dataTable() const {
                              watermarkText(state.watermark, zone),
                              scene_->lagOf(state.watermark)};
     }
-    return table << QStringList{tr("combined"), scene_->headline(), QString::number(snapshot().cursor.arrived), {},
-                                watermarkText(scene_->watermark, zone), scene_->lagOf(scene_->watermark)};
+    return table << QStringList{tr("combined"),
+                                scene_->headline(),
+                                QString::number(snapshot().cursor.arrived),
+                                {},
+                                watermarkText(scene_->watermark, zone),
+                                scene_->lagOf(scene_->watermark)};
 }
 
 void LanesView::extendMenu(QMenu& menu, QPoint /*position*/) {
@@ -134,7 +140,8 @@ QString LanesView::tooltipAt(QPoint position) const {
     if (const LaneScene::Row* row = scene_->rowAt(position)) {
         return scene_->describe(row->lane);
     }
-    return tr("%1\nCombined watermark: %2").arg(scene_->headline(), watermarkText(scene_->watermark, snapshot().zone()));
+    return tr("%1\nCombined watermark: %2")
+        .arg(scene_->headline(), watermarkText(scene_->watermark, snapshot().zone()));
 }
 
 void LanesView::paintEvent(QPaintEvent* /*event*/) {

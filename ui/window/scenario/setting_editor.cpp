@@ -80,12 +80,13 @@ QWidget* SettingEditor::makeInput() {
     if (examples_.isEmpty() && setting_->kind != Kind::Field) {
         line_ = new QLineEdit;
         if (setting_->kind == Kind::File) {
-            connect(line_->addAction(themedIcon("open"), QLineEdit::TrailingPosition), &QAction::triggered, this, [this] {
-                chooseFileToRead(this, toQt(setting_->label), {}, [this](const QString& path) {
-                    display(path);
-                    enter();
-                });
-            });
+            connect(line_->addAction(themedIcon("open"), QLineEdit::TrailingPosition), &QAction::triggered, this,
+                    [this] {
+                        chooseFileToRead(this, toQt(setting_->label), {}, [this](const QString& path) {
+                            display(path);
+                            enter();
+                        });
+                    });
             line_->findChild<QToolButton*>()->setAccessibleName(tr("Choose a file"));
         }
         return line_;
@@ -147,14 +148,17 @@ void SettingEditor::showError(const QString& message) {
 }
 
 void SettingEditor::enter() {
-    const QString typed = lines_ != nullptr ? lines_->toPlainText() : line_ != nullptr ? line_->text() : chooser_->currentText();
+    const QString typed = lines_ != nullptr  ? lines_->toPlainText()
+                          : line_ != nullptr ? line_->text()
+                                             : chooser_->currentText();
     if (std::exchange(value_, typed.trimmed()) != typed.trimmed()) {
         emit entered(value_);
     }
 }
 
 bool SettingEditor::eventFilter(QObject* /*watched*/, QEvent* event) {
-    const bool endsLine = event->type() == QEvent::KeyRelease && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Return;
+    const bool endsLine =
+        event->type() == QEvent::KeyRelease && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Return;
     if (endsLine || event->type() == QEvent::FocusOut) {
         enter();
     }

@@ -14,7 +14,8 @@ namespace tidemark {
 /// What does not move with the cursor: records, firings, late records and stalls, with one mark for each pixel.
 class TimelinePicture {
 public:
-    TimelinePicture(const Run& run, std::span<const Stall> stalls, const TimeAxis& axis, const QRect& plot, qreal ratio);
+    TimelinePicture(const Run& run, std::span<const Stall> stalls, const TimeAxis& axis, const QRect& plot,
+                    qreal ratio);
 
     /// What lies to the right of `cursorX` has not happened yet, and is paler.
     void paint(QPainter& painter, double cursorX) const;

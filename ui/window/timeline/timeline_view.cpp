@@ -35,7 +35,8 @@ TimeSpan bulkOfRun(const Run& run) {
 
 /// A range is of event time, and the timeline of arrival time.
 std::int64_t delayAround(const Arrivals& arrivals, std::int64_t arrivalMs) {
-    return arrivals.origin == Arrivals::Origin::Sorted ? 0 : typicalDelay(arrivals, arrivals.cursorAt({arrivalMs})).count();
+    return arrivals.origin == Arrivals::Origin::Sorted ? 0
+                                                       : typicalDelay(arrivals, arrivals.cursorAt({arrivalMs})).count();
 }
 
 } // namespace
@@ -125,8 +126,9 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
     picture_->paint(painter, time.pixelOf(snapshot().cursor.time.ms));
 
     using enum LegendEntry::Mark;
-    QList<LegendEntry> legend{{mixed(theme().surface, theme().record, 0.6), tr("records arriving")},
-                              {theme().fired, run.mainWindows() != nullptr ? tr("windows fire") : tr("results"), Upright}};
+    QList<LegendEntry> legend{
+        {mixed(theme().surface, theme().record, 0.6), tr("records arriving")},
+        {theme().fired, run.mainWindows() != nullptr ? tr("windows fire") : tr("results"), Upright}};
     if (run.accounts.late > 0) {
         legend << LegendEntry{theme().late, tr("late records"), Upright};
     }
@@ -202,7 +204,7 @@ void TimelineView::mousePressEvent(QMouseEvent* event) {
         drag_ = Drag::Range;
         selectRange(dragX_, dragX_);
     } else if (const Bookmark* bookmark = bookmarkAt(event->position())) {
-        emit requests().seek(bookmark->cursor);
+        emit requests().seek(bookmark -> cursor);
     } else {
         drag_ = Drag::Travel;
         emit requests().pause();
@@ -228,7 +230,7 @@ void TimelineView::mouseReleaseEvent(QMouseEvent* /*event*/) {
 void TimelineView::travelTo(double x) {
     if (snapshot().run) {
         const std::int64_t ms = std::clamp(axis().timeAt(x), span().begin, span().end);
-        emit requests().seek(snapshot().run->arrivals->cursorAt({ms}));
+        emit requests().seek(snapshot().run -> arrivals->cursorAt({ms}));
     }
 }
 
@@ -249,13 +251,14 @@ void TimelineView::listOutliers() {
     const Bulk bulk = bulkOfEventTimes(arrivals);
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    for (const auto& [first, count] : {std::pair{Position{0}, bulk.before}, {arrivals.size() - bulk.after, bulk.after}}) {
+    for (const auto& [first, count] :
+         {std::pair{Position{0}, bulk.before}, {arrivals.size() - bulk.after, bulk.after}}) {
         for (Position index = first; index < first + std::min(count, mostOutliersListed); ++index) {
             const Position position = arrivals.byEventTime[index];
             const QString time = timeText(arrivals.eventTime(position).ms, run->zone());
             menu->addAction(tr("%1: record %2").arg(time, countText(run->recordAt(position))), this, [=, this] {
                 emit requests().pause();
-                emit requests().seek(run->arrivals->momentOf(position));
+                emit requests().seek(run -> arrivals->momentOf(position));
                 emit requests().select({.record = position});
             });
         }
@@ -270,7 +273,8 @@ void TimelineView::listOutliers() {
 void TimelineView::extendMenu(QMenu& menu, QPoint /*position*/) {
     if (snapshot().run) {
         menu.addAction(tr("&Reset the zoom"), this, [this] { showSpan({}); });
-        menu.addAction(tr("Show the &whole run"), this, [this, whole = wholeOfRun(*snapshot().run)] { showSpan(whole); });
+        menu.addAction(tr("Show the &whole run"), this,
+                       [this, whole = wholeOfRun(*snapshot().run)] { showSpan(whole); });
     }
 }
 
