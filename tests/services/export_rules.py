@@ -92,7 +92,11 @@ class ExportRules:
         with store.launch(*run, "--speedup", 200, "--retry-for", "5m") as process:
             wait_until(lambda: store.rows("average_speed"))
             process.send_signal(signal.SIGSTOP)
-            store.server.restart()
+            try:
+                store.server.restart()
+            except AssertionError:
+                process.kill()  # Stopped, it would be waited for without end.
+                raise
             process.send_signal(signal.SIGCONT)
             message = process.communicate()[1]
         assert process.returncode == 0, message
