@@ -14,11 +14,17 @@
 namespace tidemark {
 
 AtomicFile::AtomicFile(std::filesystem::path path) : path_(std::move(path)) {
-    const std::filesystem::path folder = path_.has_parent_path() ? path_.parent_path() : ".";
-    draft_ = folder / fmt::format(".{}.{}.part", path_.filename().string(), ::getpid());
-    if (std::error_code ignored; exists(path_, ignored) && !is_regular_file(path_, ignored)) {
+    std::error_code absent;
+    const bool replaces = exists(path_, absent);
+    if (replaces && !is_regular_file(path_, absent)) {
         throw Error("Cannot write {}: something other than a file has that name.", path_.string());
     }
+    if (replaces && ::access(path_.c_str(), W_OK) != 0) {
+        fail();
+    }
+    target_ = replaces ? canonical(path_) : absolute(path_);
+    const std::filesystem::path folder = target_.parent_path();
+    draft_ = folder / fmt::format(".{}.{}.part", target_.filename().string(), ::getpid());
     constexpr mode_t anyone = 0666;
     descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, anyone);
     if (descriptor_ < 0 && errno == EOPNOTSUPP) { // Network and FAT file systems have no unnamed files.
@@ -51,7 +57,17 @@ void AtomicFile::write(std::string_view bytes) {
     }
 }
 
-void AtomicFile::commit() {
+void AtomicFile::sync() {
+    if (::fdatasync(descriptor_) != 0) {
+        fail();
+    }
+}
+
+void AtomicFile::prepare() {
+    // A network file system may report a full disk only when a descriptor is closed.
+    if (::close(::fcntl(descriptor_, F_DUPFD_CLOEXEC, 0)) != 0) {
+        fail();
+    }
     if (!named_) {
         const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
         if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
@@ -59,7 +75,11 @@ void AtomicFile::commit() {
         }
         named_ = true;
     }
-    if (::rename(draft_.c_str(), path_.c_str()) != 0) {
+}
+
+void AtomicFile::commit() {
+    prepare();
+    if (::rename(draft_.c_str(), target_.c_str()) != 0) {
         fail();
     }
     named_ = false;
@@ -73,6 +93,7 @@ void AtomicFile::fail() const {
 void writeFile(const std::filesystem::path& path, std::string_view bytes) {
     AtomicFile file(path);
     file.write(bytes);
+    file.sync();
     file.commit();
 }
 

@@ -15,6 +15,10 @@ public:
     ~AtomicFile();
 
     void write(std::string_view bytes);
+    /// Waits until the bytes would outlast a power cut.
+    void sync();
+    /// All of commit() that can run out of room, for files that must be replaced together.
+    void prepare();
     void commit();
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
@@ -23,11 +27,13 @@ private:
     [[noreturn]] void fail() const;
 
     std::filesystem::path path_;
+    std::filesystem::path target_; ///< Where a symbolic link leads.
     std::filesystem::path draft_;
     int descriptor_ = -1;
     bool named_ = false;
 };
 
+/// For what cannot be computed again, so it is synced too.
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
 
 /// The bytes of a small file.

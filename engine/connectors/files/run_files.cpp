@@ -7,6 +7,7 @@
 #include "engine/connectors/files/table_format.h"
 #include "engine/settings/spelling.h"
 
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <utility>
@@ -144,6 +145,7 @@ std::vector<std::filesystem::path> writeRunFiles(const Run& run, const std::vect
     open("summary.json").write(summaryJson(run, findings));
 
     progress.check();
+    std::ranges::for_each(files, &AtomicFile::prepare);
     std::vector<std::filesystem::path> paths;
     for (AtomicFile& file : files) {
         file.commit();
