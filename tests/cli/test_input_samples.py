@@ -1,5 +1,6 @@
 """Real files open without options. The numbers of rows are those in the samples' README."""
 import csv
+import zipfile
 from collections import Counter
 from pathlib import Path
 
@@ -74,6 +75,16 @@ def test_parquet_nulls_are_missing_values(run, samples):
     results = run("events", samples / "tlc_green_2024-01.parquet", "--time", "lpep_pickup_datetime",
                   "--where", "passenger_count >= 0")
     assert results.summary["filtered"] == 3415
+
+
+def test_parquet_files_are_read_one_after_another_and_from_an_archive(run, samples, tmp_path):
+    require_parquet()
+    names = ["tlc_green_2024-01.parquet", "tlc_yellow_2025-02_sample.parquet"]
+    with zipfile.ZipFile(tmp_path / "trips.zip", "w") as archive:
+        for name in names:
+            archive.write(samples / name, name)
+    summary = run("taxi", *(samples / name for name in names), tmp_path / "trips.zip").summary
+    assert (summary["read"], summary["rejected"]) == (2 * sum(ROWS["taxi"][name] for name in names), 0)
 
 
 def test_a_cut_parquet_file_is_an_error(samples, tmp_path):

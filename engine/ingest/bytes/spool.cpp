@@ -1,12 +1,14 @@
 #include "engine/ingest/bytes/spool.h"
 
 #include "engine/base/error.h"
+#include "engine/base/secret.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 
 namespace tidemark {
 
@@ -20,8 +22,8 @@ void Spool::append(std::string_view bytes) {
 
 void Spool::flush() {
     // Unlike /tmp, /var/tmp is never held in memory.
-    const char* const chosen = std::getenv("TMPDIR");
-    const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/var/tmp";
+    const std::string chosen = environmentValue("TMPDIR");
+    const std::string folder = chosen.empty() ? "/var/tmp" : chosen;
     const std::string description = fmt::format("a temporary file in {} (TMPDIR chooses the folder)", folder);
     if (!file_.isOpen()) {
         std::string pattern = folder + "/tidemark-XXXXXX";
@@ -37,7 +39,11 @@ void Spool::flush() {
 }
 
 std::string Spool::path() const {
-    return file_.isOpen() && newest_.empty() ? fmt::format("/proc/self/fd/{}", file_.number()) : "";
+    if (!file_.isOpen() || !newest_.empty()) {
+        return "";
+    }
+    // By this process's number, so that the Parquet helper can open it too.
+    return std::filesystem::canonical("/proc/self/fd") / std::to_string(file_.number());
 }
 
 std::size_t Spool::read(std::uint64_t offset, std::span<char> buffer) const {

@@ -1,12 +1,13 @@
 #pragma once
 
-// What the Parquet helper writes to its standard output. It reads the file from descriptor 3.
+// What the Parquet helper reads and writes. It takes a while to start, so it answers requests until its standard input
+// ends. A request is its number of words and then the words, each of them followed by a zero byte.
 //
-//     tidemark-parquet fields              a Fields message, then a Rows message with the first rows of them all
-//     tidemark-parquet rows FIRST NAME...  Rows messages, from row FIRST on, with a column for each name
+//     PATH fields              a Fields message, then a Rows message with the first rows of them all
+//     PATH rows FIRST NAME...  Rows messages, from row FIRST on, with a column for each name
 //
-// A Rows message without rows is the last. Either may end early with a Failure message. Both programs come from one
-// build, so numbers are in the machine's own byte order.
+// A Rows message without rows ends a reply, and a Failure message ends the helper. Both programs come from one build,
+// so numbers are in the machine's own byte order.
 
 #include "engine/ingest/values/cell.h"
 
@@ -14,7 +15,6 @@
 
 namespace tidemark::parquet_wire {
 
-inline constexpr int fileDescriptor = 3;
 inline constexpr std::uint32_t mostRows = 16'384;
 
 struct Header {
@@ -33,7 +33,6 @@ struct Header {
 /// After it come a byte for each row, 1 where it has a value, if `hasGaps`; then 8 bytes for each value, which for a
 /// text are its length; then the texts.
 struct ColumnHeader {
-
     Cell::Kind kind;
     std::uint32_t hasGaps;
     std::uint64_t values;

@@ -17,7 +17,7 @@ find_library(ARROW_CXX_LIBRARY stdc++ PATHS ${TIDEMARK_ARROW}/lib NO_DEFAULT_PAT
 
 add_executable(tidemark-parquet)
 tidemark_sources(tidemark-parquet)
-target_compile_options(tidemark-parquet PRIVATE $<$<CONFIG:Debug>:-Og>)
+target_compile_options(tidemark-parquet PRIVATE $<IF:$<CONFIG:Debug>,-Og,-O3>)
 target_include_directories(tidemark-parquet SYSTEM PRIVATE ${PARQUET_HEADERS})
 target_link_libraries(tidemark-parquet PRIVATE tidemark_base ${PARQUET_LIBRARY} ${ARROW_LIBRARY}
   $<$<BOOL:${ARROW_CXX_LIBRARY}>:${ARROW_CXX_LIBRARY}>)

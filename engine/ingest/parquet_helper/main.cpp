@@ -1,4 +1,4 @@
-// tidemark-parquet: reads a Parquet file for Tidemark. parquet_wire.h describes what it writes.
+// tidemark-parquet: reads a Parquet file for Tidemark. parquet_wire.h describes how they talk.
 
 #include "engine/base/workers.h"
 #include "engine/ingest/formats/parquet_wire.h"
@@ -12,7 +12,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <span>
+#include <iostream>
 #include <vector>
 
 namespace tidemark {
@@ -34,11 +34,11 @@ void sendMessage(Header::Kind kind, std::string_view body) {
 
 class ParquetFile {
 public:
-    ParquetFile() {
+    explicit ParquetFile(const std::string& path) {
         parquet::ReaderProperties properties;
         properties.set_page_checksum_verification(true);
         properties.enable_buffered_stream();
-        PARQUET_ASSIGN_OR_THROW(const auto file, arrow::io::ReadableFile::Open(parquet_wire::fileDescriptor));
+        PARQUET_ASSIGN_OR_THROW(const auto file, arrow::io::ReadableFile::Open(path));
         reader_ = parquet::ParquetFileReader::Open(file, properties);
         metadata_ = reader_->metadata();
         storedSize_ = file->GetSize().ValueOr(0);
@@ -61,7 +61,6 @@ public:
                 return sendGroup(group, 0, std::min<std::int64_t>(rows, 1000), names, messages, [] {});
             }
         }
-        sendMessage(Header::Kind::Rows, {});
     }
 
     void sendRows(std::int64_t first, const std::vector<std::string>& names) const {
@@ -83,7 +82,6 @@ public:
             }
             return group + 2 < starts.size();
         });
-        sendMessage(Header::Kind::Rows, {});
     }
 
 private:
@@ -121,21 +119,36 @@ private:
     std::int64_t storedSize_ = 0;
 };
 
+/// Empty once Tidemark has no more.
+std::vector<std::string> nextRequest() {
+    std::string count;
+    std::vector<std::string> words(std::getline(std::cin, count, '\0') ? std::stoul(count) : 0);
+    for (std::string& word : words) {
+        std::getline(std::cin, word, '\0');
+    }
+    return std::cin ? words : std::vector<std::string>();
+}
+
+void serve() {
+    for (std::vector<std::string> words; !(words = nextRequest()).empty();) {
+        const ParquetFile file(words[0]);
+        words.at(1) == "fields" ? file.sendFields()
+                                : file.sendRows(std::stoll(words.at(2)), {words.begin() + 3, words.end()});
+        sendMessage(Header::Kind::Rows, {});
+    }
+}
+
 } // namespace
 } // namespace tidemark
 
 int main(int argc, char** argv) {
-    const std::span arguments(argv, argc);
-    const std::string_view request = argc > 1 ? arguments[1] : "";
-    if (request != "fields" && (request != "rows" || argc < 3)) {
+    if (argc != 2 || std::string_view(argv[1]) != "--serve") {
         std::fputs("tidemark starts this program to read Parquet files.\n", stderr);
         return 2;
     }
     std::setvbuf(stdout, nullptr, _IONBF, 0);
     try {
-        const tidemark::ParquetFile file;
-        request == "fields" ? file.sendFields()
-                            : file.sendRows(std::stoll(arguments[2]), {arguments.begin() + 3, arguments.end()});
+        tidemark::serve();
         return 0;
     } catch (const std::exception& error) {
         tidemark::sendMessage(tidemark::parquet_wire::Header::Kind::Failure, error.what());
