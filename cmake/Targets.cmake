@@ -55,12 +55,16 @@ function(tidemark_precompile target)
   endif()
 endfunction()
 
-# The current folder of engine/ as the library tidemark_NAME.
+# The current folder of engine/ as the library tidemark_NAME. HOT marks one whose loops visit every record: there the
+# further inlining of -O3 is worth the longer build.
 function(tidemark_engine_library name)
-  cmake_parse_arguments(arg "" "" "PUBLIC;PRIVATE;EXCLUDE" ${ARGN})
+  cmake_parse_arguments(arg "HOT" "" "PUBLIC;PRIVATE;EXCLUDE" ${ARGN})
   add_library(tidemark_${name} STATIC)
   tidemark_sources(tidemark_${name} EXCLUDE ${arg_EXCLUDE})
   tidemark_precompile(tidemark_${name})
   target_compile_options(tidemark_${name} PRIVATE $<$<CONFIG:Debug>:-Og>) # Unoptimised, it is too slow to try the window.
+  if(arg_HOT AND NOT TIDEMARK_SANITIZERS)
+    target_compile_options(tidemark_${name} PRIVATE $<$<CONFIG:Release>:-O3>)
+  endif()
   target_link_libraries(tidemark_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()

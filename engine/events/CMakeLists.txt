@@ -1,1 +1,1 @@
-tidemark_engine_library(events PUBLIC tidemark_base PRIVATE date::date-tz)
+tidemark_engine_library(events HOT PUBLIC tidemark_base PRIVATE date::date-tz)

@@ -4,6 +4,7 @@
 
 #include "engine/events/dictionary.h"
 #include "engine/events/time.h"
+#include "engine/ingest/text_list.h"
 
 #include <cstdint>
 #include <span>
@@ -15,38 +16,6 @@ namespace tidemark {
 
 /// In a Time field that a record leaves out. A missing Number is NaN, and a missing Text is empty.
 inline constexpr std::int64_t missingTime = EventTime::min().ms;
-
-/// Texts packed side by side.
-class TextList {
-public:
-    [[nodiscard]] std::size_t size() const { return ends_.size() - 1; }
-    [[nodiscard]] std::string_view operator[](std::size_t index) const {
-        const std::size_t begin = ends_[index] & ~noneBit;
-        return {bytes_.data() + begin, (ends_[index + 1] & ~noneBit) - begin};
-    }
-    [[nodiscard]] bool isNone(std::size_t index) const { return (ends_[index + 1] & noneBit) != 0; }
-
-    /// Begins or continues the text that the next add() ends.
-    void addPart(std::string_view part) { bytes_.append(part); }
-    void addPart(char letter) { bytes_.push_back(letter); }
-    void add(std::string_view text) {
-        addPart(text);
-        ends_.push_back(bytes_.size());
-    }
-    /// Becomes noKey in the table.
-    void addNone() { ends_.push_back(bytes_.size() | noneBit); }
-
-    void truncate(std::size_t count) {
-        ends_.resize(count + 1);
-        bytes_.resize(ends_.back() & ~noneBit);
-    }
-
-private:
-    static constexpr std::size_t noneBit = std::size_t{1} << 63U;
-
-    std::string bytes_;
-    std::vector<std::size_t> ends_{0};
-};
 
 /// The values of one field or column. Only the member for its type is used.
 struct Values {

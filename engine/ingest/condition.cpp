@@ -108,7 +108,12 @@ std::string_view Condition::symbol() const {
 }
 
 bool Condition::holdsFor(int order) const {
-    return symbol().find(order < 0 ? '<' : order > 0 ? '>' : '=') != std::string_view::npos;
+    using enum Comparison;
+    if (order == 0) {
+        return comparison == Equal || comparison == LessOrEqual || comparison == GreaterOrEqual;
+    }
+    return comparison == NotEqual || (order < 0 ? comparison == Less || comparison == LessOrEqual
+                                                : comparison == Greater || comparison == GreaterOrEqual);
 }
 
 std::vector<Condition> parseConditions(const std::vector<std::string>& where) {

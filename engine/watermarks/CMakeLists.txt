@@ -1,1 +1,1 @@
-tidemark_engine_library(watermarks PUBLIC tidemark_replay)
+tidemark_engine_library(watermarks HOT PUBLIC tidemark_replay)

@@ -13,7 +13,7 @@ public:
     DelimitedParser(const Layout& layout, const FieldSelection& selection)
         : layout_(&layout), row_(layout.delimiter), fields_(layout, selection) {}
 
-    std::uint32_t parse(const TextBlock& block, RecordSink& sink) override {
+    [[gnu::flatten]] std::uint32_t parse(const TextBlock& block, RecordSink& sink) override {
         Record record{.cells = fields_.cells()};
         for (std::string_view rest = block.text; !rest.empty(); record.line += row_.lines()) {
             row_.split(rest);
@@ -54,12 +54,15 @@ std::string_view DelimitedFields::read(const RowSplitter& row) {
         fault_ = fmt::format("it has {} instead of {}", countOf(row.size(), "field"), layout_->columns);
         return fault_;
     }
-    for (std::size_t i = 0; i < columns_.size(); ++i) {
-        std::string_view text = columns_[i] < row.size() ? row[columns_[i]] : std::string_view();
-        if (columns_[i] == 0 && layout_->headerLine == 0) {
+    const std::size_t prefixed = layout_->headerLine == 0 ? 0 : row.size();
+    const RowSplitter::Fields fields = row.fields();
+    Cell* cell = cells_.data();
+    for (const std::size_t column : columns_) {
+        std::string_view text = column < fields.size ? fields[column] : std::string_view();
+        if (column == prefixed) {
             text = withoutPrintPrefix(text);
         }
-        cells_[i].set(text.empty() ? Cell::Kind::Missing : Cell::Kind::Text, text);
+        cell++->set(text.empty() ? Cell::Kind::Missing : Cell::Kind::Text, text);
     }
     return {};
 }

@@ -9,6 +9,23 @@ namespace tidemark {
 /// on which it opens.
 class RowSplitter {
 public:
+    /// Those of one row, valid until the next is split.
+    struct Fields {
+        const char* text;
+        const std::uint32_t* starts;
+        std::size_t size;
+        bool inQuotes; ///< Some are still wrapped in theirs.
+
+        /// Without quotes and surrounding spaces.
+        [[nodiscard]] std::string_view operator[](std::size_t index) const {
+            std::string_view field(text + starts[index], starts[index + 1] - starts[index] - 1);
+            if (inQuotes && field.starts_with('"')) {
+                field = {field.data() + 1, field.size() - 2};
+            }
+            return field.empty() || (field.front() != ' ' && field.back() != ' ') ? field : trimmed(field);
+        }
+    };
+
     explicit RowSplitter(char delimiter) : delimiter_(delimiter) {}
 
     /// Reads the row that a text begins with. Piece::padding readable bytes must follow the text.
@@ -21,23 +38,24 @@ public:
     [[nodiscard]] bool hasBadQuote() const { return badQuote_; }
 
     [[nodiscard]] std::size_t size() const { return size_; }
-    /// Without quotes and surrounding spaces.
-    [[nodiscard]] std::string_view operator[](std::size_t index) const {
-        std::string_view field(fields_ + starts_[index], starts_[index + 1] - starts_[index] - 1);
-        return field.empty() || (field.front() != ' ' && field.back() != ' ') ? field : trimmed(field);
-    }
+    [[nodiscard]] Fields fields() const { return {fields_, starts_.data(), size_, inQuotes_}; }
+    [[nodiscard]] std::string_view operator[](std::size_t index) const { return fields()[index]; }
     [[nodiscard]] bool isBlankFrom(std::size_t index) const;
     [[nodiscard]] std::vector<std::string> all() const;
 
 private:
+    template <class MasksAt>
+    std::size_t findFields(std::string_view text, MasksAt masksAt);
+    /// These return where the row ends.
     std::size_t splitQuoted(std::string_view text);
-    void endAt(std::string_view text, std::size_t end);
+    std::size_t copyUnquoted(std::string_view text);
 
     char delimiter_;
     std::string_view text_;
     std::size_t length_ = 0;
     std::uint32_t lines_ = 0;
     bool badQuote_ = false;
+    bool inQuotes_ = false;
     std::size_t size_ = 0;
     const char* fields_ = nullptr; ///< The text itself, or `unquoted_`.
     std::vector<std::uint32_t> starts_;

@@ -1,11 +1,10 @@
 #include "engine/ingest/formats/flat_json.h"
 
-#include "engine/ingest/formats/byte_masks.h"
+#include "engine/ingest/values/byte_masks.h"
 #include "engine/ingest/values/texts.h"
 
 #include <algorithm>
 #include <bit>
-#include <utility>
 
 namespace tidemark {
 namespace {
@@ -51,18 +50,45 @@ inline bool FlatJson::Gap::isAt(const char* at) const {
     return ((equal(0) | equal(16) | (size > 32 ? equal(32) : 0)) & bits) == bits;
 }
 
+inline FlatJson::Gap* FlatJson::Gap::followerAt(const char* at) const {
+    Gap* const* follower = followers.data();
+    while (*follower != nullptr && !(*follower)->isAt(at)) {
+        ++follower;
+    }
+    return *follower;
+}
+
+bool FlatJson::Gap::isClosedBy(std::string_view rest) const {
+    const Gap* open = object;
+    for (const char letter : rest) {
+        if (letter != ' ' && (letter != '}' || open == nullptr)) {
+            return false;
+        }
+        open = letter == '}' ? open->outer : open;
+    }
+    return open == nullptr && object != this;
+}
+
 bool FlatJson::read(std::string_view text, std::span<Cell> cells) {
     const char* at = text.data();
     const char* const end = at + text.size();
     if (text.size() < 2 || end[-1] != '}') {
         return false;
     }
-    for (Gap* previous = &start_;;) {
-        Gap* gap = previous->next;
-        if ((gap == nullptr || !gap->isAt(at)) && (gap = findGap({at, end}, *previous)) == nullptr) {
-            return previous != &start_ && std::all_of(at, end - 1, [](char letter) { return letter == ' '; });
+    for (Gap* previous = &start_; previous != nullptr;) {
+        Gap* gap = previous->followerAt(at);
+        if (gap == nullptr) {
+            if (previous->isClosedBy({at, end})) {
+                return true;
+            }
+            if ((gap = findGap({at, end}, *previous)) == nullptr) {
+                return false;
+            }
         }
-        const char* const value = at + gap->size;
+        const char* value = at + gap->size;
+        while (value < end && *value == ' ') [[unlikely]] {
+            ++value;
+        }
         if (value >= end) {
             return false;
         }
@@ -77,30 +103,34 @@ bool FlatJson::read(std::string_view text, std::span<Cell> cells) {
             }
             ++at;
         } else if (at = endOfJsonToken(value, end); at == value) {
-            return false;
+            previous = *value != '{' ? nullptr : gap->inner != nullptr ? gap->inner : beginObject(*gap);
+            continue;
         } else if (gap->cell != Gap::unwanted) {
             const std::string_view token(value, at);
             cells[gap->cell].set(*value == 'n' && token == "null" ? Cell::Kind::Missing : Cell::Kind::Token, token);
         }
         if (at + 1 == end) {
-            return true;
+            return gap->object == &start_;
         }
         previous = gap;
     }
+    return false;
 }
 
 FlatJson::Gap* FlatJson::findGap(std::string_view rest, Gap& previous) {
-    constexpr std::size_t mostGaps = 2000;
-    if (previous.otherNext != nullptr && previous.otherNext->isAt(rest.data())) {
-        std::swap(previous.next, previous.otherNext);
-        return previous.next;
-    }
     std::size_t at = 0;
     const auto pass = [&](char letter) {
-        at = rest.find_first_not_of(" \t", at);
-        return at < rest.size() && rest[at++] == letter;
+        at = std::min(rest.find_first_not_of(" \t", at), rest.size());
+        const bool isThere = at < rest.size() && rest[at] == letter;
+        at += isThere ? 1 : 0;
+        return isThere;
     };
-    if (!pass(&previous == &start_ ? '{' : ',') || !pass('"')) {
+    const bool opens = previous.object == &previous;
+    Gap* object = previous.object;
+    while (!opens && object != nullptr && pass('}')) {
+        object = object->outer;
+    }
+    if (object == nullptr || !pass(opens ? '{' : ',') || !pass('"')) {
         return nullptr;
     }
     bool escaped = false;
@@ -113,21 +143,34 @@ FlatJson::Gap* FlatJson::findGap(std::string_view rest, Gap& previous) {
     if (!pass(':') || (at = rest.find_first_not_of(" \t", at)) > Gap::longest) {
         return nullptr;
     }
-    auto found = known_.find(rest.substr(0, at));
-    if (found == known_.end()) {
-        const std::vector<std::string>& fields = selection_->fields;
-        if (gaps_.size() == mostGaps || std::ranges::count(fields, key) > 1) {
-            return nullptr;
-        }
-        const auto field = std::ranges::find(fields, key);
-        Gap& gap = gaps_.emplace_back();
-        gap.size = static_cast<std::uint32_t>(rest.copy(gap.text.data(), at));
-        gap.bits = (std::uint64_t{1} << at) - 1;
-        gap.cell = field != fields.end() ? static_cast<std::uint32_t>(field - fields.begin()) : Gap::unwanted;
-        found = known_.emplace(std::string_view(gap.text.data(), at), &gap).first;
+    const auto found = known_.find(std::pair<const Gap*, std::string_view>(object, rest.substr(0, at)));
+    Gap* const gap = found != known_.end() ? found->second : addGap(rest.substr(0, at), key, *object);
+    *std::find(previous.followers.begin(), previous.followers.end() - 2, nullptr) = gap;
+    return gap;
+}
+
+FlatJson::Gap* FlatJson::addGap(std::string_view text, std::string_view key, Gap& object) {
+    constexpr std::size_t mostGaps = 2000;
+    const std::vector<std::string>& fields = selection_->fields;
+    std::string path = object.path + std::string(key);
+    if (gaps_.size() >= mostGaps || std::ranges::count(fields, path) > 1) {
+        return nullptr;
     }
-    previous.otherNext = std::exchange(previous.next, found->second);
-    return previous.next;
+    const auto field = std::ranges::find(fields, path);
+    Gap& gap = gaps_.emplace_back(Gap{.path = std::move(path), .object = &object});
+    gap.size = static_cast<std::uint32_t>(text.copy(gap.text.data(), text.size()));
+    gap.bits = (std::uint64_t{1} << text.size()) - 1;
+    gap.cell = field != fields.end() ? static_cast<std::uint32_t>(field - fields.begin()) : Gap::unwanted;
+    return known_[{&object, std::string_view(gap.text.data(), text.size())}] = &gap;
+}
+
+FlatJson::Gap* FlatJson::beginObject(Gap& gap) {
+    constexpr std::ptrdiff_t deepest = 16;
+    if (gap.cell != Gap::unwanted || std::ranges::count(gap.path, '.') >= deepest) {
+        return nullptr;
+    }
+    gap.inner = &gaps_.emplace_back(Gap{.path = gap.path + ".", .outer = gap.object});
+    return gap.inner->object = gap.inner;
 }
 
 } // namespace tidemark

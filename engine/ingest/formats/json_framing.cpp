@@ -1,8 +1,10 @@
 // Where JSON records begin and end.
 
 #include "engine/ingest/formats/json.h"
+#include "engine/ingest/values/byte_masks.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace tidemark {
 namespace {
@@ -15,15 +17,32 @@ struct JsonExtent {
     std::size_t deepest = 0;
 };
 
+/// Moves `at` towards the next bracket that is outside strings. It stops early at a backslash and near the text's end.
+void skipToJsonBracket(std::string_view text, std::size_t& at, bool& inString) {
+    for (; at + maskWidth < text.size(); at += maskWidth) {
+        const std::uint64_t quoted = withinQuotes(maskOf(&text[at], '"'), inString);
+        const std::uint64_t stops = (maskOf(&text[at], '{', '}', '[', ']') & ~quoted) | maskOf(&text[at], '\\');
+        const int stop = std::countr_zero(stops | 1ULL << 63U);
+        inString = (quoted >> stop & 1U) != 0;
+        if (stops != 0) {
+            at += stop;
+            return;
+        }
+    }
+}
+
 JsonExtent extentOfJson(std::string_view text) {
     JsonExtent extent;
     std::size_t depth = 0;
+    bool inString = false;
     for (std::size_t at = 0; at < text.size(); ++at) {
+        if (depth > 0) {
+            skipToJsonBracket(text, at, inString);
+        }
         const char letter = text[at];
-        if (letter == '"') {
-            for (++at; at < text.size() && text[at] != '"'; ++at) {
-                at += text[at] == '\\' ? 1 : 0;
-            }
+        if (inString || letter == '"') {
+            inString = inString != (letter == '"');
+            at += letter == '\\' ? 1 : 0;
         } else if (letter == '{' || letter == '[') {
             extent.deepest = std::max(extent.deepest, ++depth);
         } else if (depth > 0 && (letter == '}' || letter == ']')) {

@@ -1,24 +1,14 @@
-#include "engine/ingest/formats/byte_masks.h"
 #include "engine/ingest/formats/delimited.h"
+#include "engine/ingest/values/byte_masks.h"
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace tidemark {
 namespace {
 
-constexpr std::size_t maskWidth = 64;
 static_assert(Piece::padding >= maskWidth);
-
-/// A bit for each of the next 64 bytes that is one of the letters.
-template <class... Letters>
-inline std::uint64_t maskOf(const char* bytes, Letters... letters) {
-    const auto quarter = [&](unsigned at) {
-        const Bytes16 chunk = loadBytes16(bytes + at);
-        return std::uint64_t{bitsOf(((chunk == static_cast<unsigned char>(letters)) | ...))} << at;
-    };
-    return quarter(0) | quarter(16) | quarter(32) | quarter(48);
-}
 
 /// The place of the first of the letters at or after `from`, or the text's size.
 template <class... Letters>
@@ -75,11 +65,66 @@ std::uint32_t lineEndsIn(std::string_view text) {
     return count;
 }
 
+/// Follows quotes from the start of a row, 64 bytes at a time. It is right up to the first irregular byte.
+class QuoteScan {
+public:
+    explicit QuoteScan(char delimiter) : delimiter_(delimiter) {}
+
+    void advance(const char* bytes) {
+        const std::uint64_t quotes = maskOf(bytes, '"');
+        const std::uint64_t edges = quotes | maskOf(bytes, delimiter_, '\n', '\r');
+        within = withinQuotes(quotes, within >> 63U != 0);
+        const std::uint64_t afterEdge = edges << 1U | std::exchange(edges_, edges) >> 63U;
+        const std::uint64_t closing = quotes & ~within;
+        const std::uint64_t afterClosing = closing << 1U | std::exchange(closing_, closing) >> 63U;
+        doubled = afterClosing & quotes;
+        irregular = (quotes & within & ~afterEdge) | (afterClosing & ~edges);
+    }
+
+    std::uint64_t within = 0;
+    std::uint64_t doubled = 0;   ///< The second of two quotes that stand for one.
+    std::uint64_t irregular = 0; ///< An opening quote that does not begin its field, or text after a closing one.
+
+private:
+    char delimiter_;
+    std::uint64_t edges_ = ~std::uint64_t{0};
+    std::uint64_t closing_ = 0;
+};
+
+/// How many bytes at the start of a text are certain to be whole rows, going only as far as its quotes are regular.
+std::size_t regularRowsIn(std::string_view text, char delimiter) {
+    QuoteScan scan(delimiter);
+    std::size_t whole = 0;
+    for (std::size_t at = 0; at + maskWidth <= std::min(text.size(), maxRecordBytes); at += maskWidth) {
+        scan.advance(&text[at]);
+        if (scan.irregular != 0) {
+            break;
+        }
+        const std::uint64_t lineEnds = maskOf(&text[at], '\n', '\r') & ~scan.within;
+        whole = lineEnds != 0 ? at + std::bit_width(lineEnds) : whole;
+    }
+    return whole;
+}
+
 } // namespace
 
 void RowSplitter::split(std::string_view text) {
     lines_ = 1;
     badQuote_ = false;
+    inQuotes_ = false;
+    std::size_t end = findFields(
+        text, [&](const char* bytes) { return std::pair(maskOf(bytes, delimiter_), maskOf(bytes, '\n', '\r', '"')); });
+    if (end < text.size() && text[end] == '"') {
+        end = splitQuoted(text);
+    }
+    text_ = {text.data(), end};
+    length_ =
+        std::min(text.size(), end + (end + 1 < text.size() && text[end] == '\r' && text[end + 1] == '\n' ? 2 : 1));
+}
+
+/// masksAt(bytes) gives the delimiters among the next 64 bytes, and the bytes to stop at. Returns where it stopped.
+template <class MasksAt>
+std::size_t RowSplitter::findFields(std::string_view text, MasksAt masksAt) {
     fields_ = text.data();
     std::size_t count = 1;
     std::size_t end = text.size();
@@ -87,8 +132,8 @@ void RowSplitter::split(std::string_view text) {
         if (starts_.size() < count + maskWidth + 1) {
             starts_.resize(2 * (count + maskWidth));
         }
-        std::uint64_t delimiters = maskOf(fields_ + at, delimiter_);
-        if (const std::uint64_t stops = maskOf(fields_ + at, '\n', '\r', '"'); stops != 0) {
+        auto [delimiters, stops] = masksAt(fields_ + at);
+        if (stops != 0) {
             end = std::min(end, at + std::countr_zero(stops));
         }
         if (end - at < maskWidth) {
@@ -105,10 +150,24 @@ void RowSplitter::split(std::string_view text) {
     }
     starts_[count] = static_cast<std::uint32_t>(end + 1);
     size_ = count;
-    endAt(text, end < text.size() && text[end] == '"' ? splitQuoted(text) : end);
+    return end;
 }
 
-std::size_t RowSplitter::splitQuoted(std::string_view text) {
+/// Quotes that only wrap whole fields, on one line, can stay where they are.
+[[gnu::noinline]] std::size_t RowSplitter::splitQuoted(std::string_view text) {
+    QuoteScan scan(delimiter_);
+    const std::size_t end = findFields(text, [&](const char* bytes) {
+        scan.advance(bytes);
+        return std::pair(maskOf(bytes, delimiter_) & ~scan.within,
+                         maskOf(bytes, '\n', '\r') | scan.doubled | scan.irregular);
+    });
+    const std::string_view last = text.substr(starts_[size_ - 1], end - starts_[size_ - 1]);
+    const bool isLeftOpen = last.starts_with('"') && !last.substr(1).ends_with('"');
+    inQuotes_ = !isLeftOpen && (end == text.size() || isLineEnd(text[end]));
+    return inQuotes_ ? end : copyUnquoted(text);
+}
+
+std::size_t RowSplitter::copyUnquoted(std::string_view text) {
     unquoted_.clear();
     starts_.assign(1, 0);
     std::size_t end = 0;
@@ -140,12 +199,6 @@ std::size_t RowSplitter::splitQuoted(std::string_view text) {
     return end;
 }
 
-void RowSplitter::endAt(std::string_view text, std::size_t end) {
-    text_ = {text.data(), end};
-    length_ =
-        std::min(text.size(), end + (end + 1 < text.size() && text[end] == '\r' && text[end + 1] == '\n' ? 2 : 1));
-}
-
 bool RowSplitter::isBlankFrom(std::size_t index) const {
     while (index < size_ && std::ranges::all_of((*this)[index], [](char letter) { return letter == '\t'; })) {
         ++index;
@@ -163,8 +216,8 @@ std::vector<std::string> RowSplitter::all() const {
 
 std::size_t cutDelimited(std::string_view text, const Layout& layout) {
     text.remove_suffix(text.ends_with('\r') ? 1 : 0); // A line feed may follow it.
-    std::size_t whole = 0;
-    for (std::size_t at = 0; at < text.size();) {
+    std::size_t whole = text.find('"') != std::string_view::npos ? regularRowsIn(text, layout.delimiter) : 0;
+    for (std::size_t at = whole; at < text.size();) {
         std::size_t quote = text.find('"', at);
         while (quote != std::string_view::npos && !opensField(text, quote, layout.delimiter)) {
             quote = text.find('"', quote + 1);

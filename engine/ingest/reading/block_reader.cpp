@@ -1,8 +1,10 @@
 #include "engine/ingest/reading/block_reader.h"
 
+#include "engine/ingest/values/byte_masks.h"
 #include "engine/ingest/values/texts.h"
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 
 namespace tidemark {
@@ -132,6 +134,14 @@ void BlockReader::take(const Record& record) {
         values->texts.add(from.spelt());
         return from.kind == Cell::Kind::Missing ? Reading::Missing : Reading::Good;
     }
+    // What lies in the record's own text is followed by the block's padding.
+    const bool isPadded = !std::less()(from.text.data(), record.text.data()) &&
+                          std::less()(from.text.data(), record.text.data() + record.text.size());
+    if (isPadded && isShortAscii(from.text)) {
+        values->texts.addPaddedPart(from.text);
+        values->texts.add();
+        return from.text.empty() ? Reading::Missing : Reading::Good;
+    }
     values->texts.add(from.text);
     return from.text.empty() ? Reading::Missing : isUtf8(from.text) ? Reading::Good : Reading::Bad;
 }
@@ -163,7 +173,7 @@ bool BlockReader::takeAll(std::span<const CellColumn> columns, std::uint32_t rec
     return true;
 }
 
-bool BlockReader::convert(const Record& record) {
+[[gnu::flatten]] bool BlockReader::convert(const Record& record) {
     if (!record.fault.empty() || !plan_->job.derive) {
         reason_ = record.fault.empty() ? "the records at the start of the file have no fields to go by" : record.fault;
         return false;
@@ -188,7 +198,7 @@ bool BlockReader::convert(const Record& record) {
     return true;
 }
 
-bool BlockReader::test(const BoundPlan::Test& test, const Cell& cell, bool& passes) {
+[[gnu::noinline]] bool BlockReader::test(const BoundPlan::Test& test, const Cell& cell, bool& passes) {
     const Condition& condition = test.condition;
     if (!condition.number) {
         const std::string spelt = cell.isWritten() ? "" : cell.spelt();
@@ -207,7 +217,8 @@ bool BlockReader::test(const BoundPlan::Test& test, const Cell& cell, bool& pass
     return true;
 }
 
-bool BlockReader::refuse(const std::string& field, const Cell& cell, Reading reading, std::string_view expected) {
+[[gnu::cold, gnu::noinline]] bool BlockReader::refuse(const std::string& field, const Cell& cell, Reading reading,
+                                                      std::string_view expected) {
     reason_ = reading == Reading::Missing ? fmt::format("{} is missing", field)
                                           : fmt::format("{} {} is not {}", field, quotedValue(cell.spelt()), expected);
     return false;

@@ -1,6 +1,6 @@
 #include "engine/ingest/reading/table_builder.h"
 
-#include <absl/hash/hash.h>
+#include <xxhash.h>
 
 #include <limits>
 #include <utility>
@@ -16,20 +16,27 @@ void appendOrFill(Column<Value>& column, const std::vector<Value>& values, std::
     }
 }
 
-/// Enough for keys that repeat, and few enough to stay in the processor's cache where none does.
-constexpr std::size_t rememberedLooseTexts = 1U << 16U;
+/// So many stay in the processor's cache. A Text column remembers no more, which is enough for keys that repeat.
+constexpr std::size_t textsInCache = 1U << 16U;
 
 } // namespace
 
 std::uint32_t Interner::hashOf(std::string_view text) {
-    return static_cast<std::uint32_t>(absl::Hash<std::string_view>()(text));
+    return static_cast<std::uint32_t>(XXH3_64bits(text.data(), text.size()));
+}
+
+std::size_t Interner::slotFor(std::uint32_t hash, std::size_t from) const {
+    const std::size_t mask = slots_.size() - 1;
+    for (from &= mask; slots_[from].id != noKey && slots_[from].hash != hash;) {
+        from = (from + 1) & mask;
+    }
+    return from;
 }
 
 KeyId Interner::idOf(std::string_view text, std::uint32_t hash) {
-    const std::size_t mask = slots_.size() - 1;
-    std::size_t at = hash & mask;
-    for (; slots_[at].id != noKey; at = (at + 1) & mask) {
-        if (slots_[at].hash == hash && (*dictionary_)[slots_[at].id] == text) {
+    std::size_t at = slotFor(hash, hash);
+    for (; slots_[at].id != noKey; at = slotFor(hash, at + 1)) {
+        if ((*dictionary_)[slots_[at].id] == text) {
             return slots_[at].id;
         }
     }
@@ -58,19 +65,26 @@ void Interner::grow() {
 
 void Interner::appendIds(const TextList& texts, std::vector<KeyId>& ids) {
     constexpr std::size_t lookAhead = 12;
-    hashes_.resize(texts.size() + lookAhead);
+    hashes_.resize(texts.size() + 2 * lookAhead);
     for (std::size_t i = 0; i < texts.size(); ++i) {
-        hashes_[i] = hashOf(texts[i]);
+        hashes_[i] = texts.isNone(i) ? 0 : hashOf(texts[i]);
     }
+    // Where the texts outgrow the cache, first a text's slot is fetched ahead, and then the text that it points to.
+    const bool isLarge = dictionary_->size() > textsInCache;
     for (std::size_t i = 0; i < texts.size(); ++i) {
-        __builtin_prefetch(&slots_[hashes_[i + lookAhead] & (slots_.size() - 1)]);
+        if (isLarge) {
+            __builtin_prefetch(&slots_[hashes_[i + 2 * lookAhead] & (slots_.size() - 1)]);
+            if (const KeyId id = slots_[slotFor(hashes_[i + lookAhead], hashes_[i + lookAhead])].id; id != noKey) {
+                __builtin_prefetch((*dictionary_)[id].data());
+            }
+        }
         ids.push_back(texts.isNone(i) ? noKey : idOf(texts[i], hashes_[i]));
     }
 }
 
 ColumnBuilder::ColumnBuilder(PlannedColumn planned, Spool& spill)
     : planned_(std::move(planned)), spill_(&spill),
-      interner_(planned_.kind == PlannedColumn::Kind::Text ? rememberedLooseTexts : noKey) {}
+      interner_(planned_.kind == PlannedColumn::Kind::Text ? textsInCache : noKey) {}
 
 void ColumnBuilder::append(const Values& values, std::size_t rows) {
     switch (planned_.kind) {
@@ -106,11 +120,12 @@ void ColumnBuilder::appendKeys(const Values& values, std::size_t rows) {
 }
 
 void ColumnBuilder::appendSpilled(const TextList& texts, std::size_t rows) {
+    SpilledPlace place{spill_->size(), 0};
     for (std::size_t row = 0; row < rows; ++row) {
-        const std::string_view text = row < texts.size() ? texts[row] : std::string_view();
-        times_.append(SpilledPlace{spill_->size(), text.size()}.pack());
-        spill_->append(text);
+        place = {place.offset + place.size, row < texts.size() ? texts[row].size() : 0};
+        times_.append(place.pack());
     }
+    spill_->append(texts.joined());
 }
 
 EventTable::AnyColumn ColumnBuilder::column() const {

@@ -42,6 +42,8 @@ private:
     };
 
     [[nodiscard]] static std::uint32_t hashOf(std::string_view text);
+    /// The first slot from `from` on that is empty or has this hash.
+    [[nodiscard]] std::size_t slotFor(std::uint32_t hash, std::size_t from) const;
     [[nodiscard]] KeyId idOf(std::string_view text, std::uint32_t hash);
     void grow();
 

@@ -33,9 +33,21 @@ Reading NumberReader::readUnusual(const Cell& cell, double& value) {
             cell.kind == Cell::Kind::Missing || (cell.kind == Cell::Kind::Real && std::isnan(cell.real));
         return absent ? Reading::Missing : Reading::Bad;
     }
+    if (readIfMarkIsClear(cell.text, DecimalMark::Comma, value) ||
+        readIfMarkIsClear(cell.text, DecimalMark::Point, value)) {
+        return Reading::Good;
+    }
     const auto number = given_ == DecimalMark::Auto ? readEitherWay(cell.text) : readNumber(cell.text, given_);
     value = number.value_or(0);
     return number ? Reading::Good : meansMissing(trimmed(cell.text)) ? Reading::Missing : Reading::Bad;
+}
+
+/// Only before exactly three digits can a mark be a thousands separator.
+bool NumberReader::readIfMarkIsClear(std::string_view text, DecimalMark mark, double& value) const {
+    const char letter = mark == DecimalMark::Comma ? ',' : '.';
+    const bool mayGroup = text.size() > 4 && text[text.size() - 4] == letter;
+    const bool isClear = given_ == DecimalMark::Auto ? !mayGroup || evident_ == mark : given_ == mark;
+    return isClear && readShortDecimal(text, value, letter);
 }
 
 std::optional<double> NumberReader::readEitherWay(std::string_view text) {

@@ -43,6 +43,7 @@ public:
 private:
     [[nodiscard]] bool pointIsDecimal(const Cell& cell) const { return plainIsSafe_ || cell.kind == Cell::Kind::Token; }
     Reading readUnusual(const Cell& cell, double& value);
+    [[nodiscard]] bool readIfMarkIsClear(std::string_view text, DecimalMark mark, double& value) const;
     [[nodiscard]] std::optional<double> readEitherWay(std::string_view text);
 
     DecimalMark given_;

@@ -40,8 +40,9 @@ inline const char* addDigits(const char* at, const char* end, std::uint64_t& val
     return at;
 }
 
-/// Up to 15 digits with perhaps a minus and a point. Both they and a power of ten are exact, so one division is too.
-[[nodiscard, gnu::always_inline]] inline bool readShortDecimal(std::string_view text, double& value) {
+/// Up to 15 digits with perhaps a minus and a decimal mark. Both they and a power of ten are exact, so one division is
+/// too.
+[[nodiscard, gnu::always_inline]] inline bool readShortDecimal(std::string_view text, double& value, char mark = '.') {
     static constexpr std::array<double, 16> powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
     if (text.empty() || text.size() > 15) {
@@ -51,7 +52,7 @@ inline const char* addDigits(const char* at, const char* end, std::uint64_t& val
     const char* const first = text.data() + (text[0] == '-' ? 1 : 0);
     std::uint64_t digits = 0;
     const char* const point = addDigits(first, end, digits);
-    if (point == first || (point != end && *point != '.')) {
+    if (point == first || (point != end && *point != mark)) {
         return false;
     }
     value = static_cast<double>(static_cast<std::int64_t>(digits));

@@ -82,11 +82,18 @@ std::string quotedList(const std::vector<std::string>& names) {
 
 void appendJsonString(std::string_view text, std::string& json) {
     json += '"';
-    for (const char letter : text) {
-        if (static_cast<unsigned char>(letter) < ' ') {
-            json += fmt::format("\\u{:04x}", static_cast<int>(letter));
+    const auto needsEscape = [](unsigned char letter) { return letter < ' ' || letter == '"' || letter == '\\'; };
+    for (const char* at = text.begin();; ++at) {
+        const char* const plain = at;
+        at = std::find_if(at, text.end(), needsEscape);
+        json.append(plain, at - plain);
+        if (at == text.end()) {
+            break;
+        }
+        if (*at < ' ') {
+            json += fmt::format("\\u{:04x}", static_cast<int>(*at));
         } else {
-            json.append(letter == '"' || letter == '\\' ? 1 : 0, '\\') += letter;
+            (json += '\\') += *at;
         }
     }
     json += '"';

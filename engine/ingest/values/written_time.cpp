@@ -37,27 +37,27 @@ public:
     }
 
 private:
+    /// `word` is in lower case.
     bool skip(std::string_view word) {
-        const bool found = equalIgnoringCase(rest_.substr(0, word.size()), word);
+        const bool found = !rest_.empty() && lowered(rest_[0]) == word[0] &&
+                           (word.size() == 1 || equalIgnoringCase(rest_.substr(0, word.size()), word));
         rest_.remove_prefix(found ? word.size() : 0);
         return found;
     }
 
     bool skipAny(std::string_view letters) {
-        const std::size_t count = std::min(rest_.find_first_not_of(letters), rest_.size());
+        const auto isAmong = [&](char letter) { return std::ranges::find(letters, letter) != letters.end(); };
+        const std::size_t count = std::ranges::find_if_not(rest_, isAmong) - rest_.begin();
         rest_.remove_prefix(count);
         return count > 0;
     }
 
-    [[nodiscard]] std::size_t digitsAhead() const {
-        return std::min(rest_.find_first_not_of("0123456789"), rest_.size());
-    }
+    [[nodiscard]] std::size_t digitsAhead() const { return std::ranges::find_if_not(rest_, isDigit) - rest_.begin(); }
 
     bool number(int& value, std::size_t least, std::size_t most) {
-        const std::size_t count = std::min(digitsAhead(), most);
-        value = 0;
-        for (const char digit : rest_.substr(0, count)) {
-            value = value * 10 + (digit - '0');
+        std::size_t count = 0;
+        for (value = 0; count < std::min(most, rest_.size()) && isDigit(rest_[count]); ++count) {
+            value = value * 10 + (rest_[count] - '0');
         }
         rest_.remove_prefix(count);
         return count >= least;
@@ -136,7 +136,7 @@ private:
         const std::size_t count = digitsAhead();
         number(time_.millisecond, 1, 3);
         time_.millisecond *= count == 1 ? 100 : count == 2 ? 10 : 1;
-        skipAny("0123456789");
+        rest_.remove_prefix(digitsAhead());
         return count > 0;
     }
 
@@ -183,7 +183,7 @@ std::optional<std::int64_t> WrittenTime::localMs() const {
     return days * 86'400'000 + ((hour * 60 + minute) * 60 + second) * 1000 + millisecond;
 }
 
-std::optional<WrittenTime> readCommonTime(std::string_view text) {
+[[gnu::flatten]] std::optional<WrittenTime> readCommonTime(std::string_view text) {
     return TimeScanner(text).scan();
 }
 

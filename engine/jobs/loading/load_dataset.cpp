@@ -24,7 +24,7 @@ namespace {
 
 std::shared_ptr<const Dataset> loadDataset(const Scenario& scenario, Progress& progress) {
     const InputSettings& settings = scenario.input;
-    const ReadPlan plan = loaderOf(settings.job).plan(settings);
+    const ReadPlan plan = readPlanFor(settings);
     Dataset dataset = readDataset(sourcesOf(settings), plan, settings, {.threads = scenario.threads}, progress);
     dataset.synthetic = std::ranges::any_of(settings.inputs, isDemoInput);
     if (dataset.table.size() == 0 && !settings.clock && !settings.inputs.empty()) {

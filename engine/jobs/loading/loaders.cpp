@@ -1,22 +1,16 @@
 #include "engine/jobs/loading/loaders.h"
 
-#include "engine/base/error.h"
-#include "engine/settings/job_presets.h"
+#include <map>
 
 namespace tidemark {
 
-const JobLoader& loaderOf(JobKind job) {
-    static const std::vector<JobLoader> loaders{
+ReadPlan readPlanFor(const InputSettings& settings) {
+    static const std::map<JobKind, ReadPlan (*)(const InputSettings&)> planners{
         {JobKind::Taxi, planTaxi},           {JobKind::Cameras, planCameras},     {JobKind::HourlyTips, planHourlyTips},
         {JobKind::RideCleansing, planRides}, {JobKind::RidesAndFares, planRides}, {JobKind::LongRides, planRides},
         {JobKind::Events, planEvents},
     };
-    for (const JobLoader& loader : loaders) {
-        if (loader.job == job) {
-            return loader;
-        }
-    }
-    throw Error("The job {} has no loader.", presetOf(job).name);
+    return planners.at(settings.job)(settings);
 }
 
 } // namespace tidemark

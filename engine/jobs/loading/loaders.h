@@ -4,14 +4,8 @@
 
 namespace tidemark {
 
-/// What a job reads. loaders.cpp has one line for each job.
-struct JobLoader {
-    JobKind job;
-    /// The settings outlive the plan.
-    ReadPlan (*plan)(const InputSettings& settings);
-};
-
-[[nodiscard]] const JobLoader& loaderOf(JobKind job);
+/// What the job reads. loaders.cpp has one line for each job. The settings must outlive the plan.
+[[nodiscard]] ReadPlan readPlanFor(const InputSettings& settings);
 
 [[nodiscard]] ReadPlan planTaxi(const InputSettings& settings);
 [[nodiscard]] ReadPlan planCameras(const InputSettings& settings);

@@ -36,7 +36,8 @@ std::string jsonOfRow(const std::vector<std::string>& names, const Batch& batch,
 std::string onOneLine(std::string_view json) {
     std::string line;
     for (std::size_t at = 0; at < json.size();) {
-        const std::size_t end = std::min(json.find_first_of("\r\n", at), json.size());
+        const auto isLineEnd = [](char letter) { return letter == '\r' || letter == '\n'; };
+        const std::size_t end = std::find_if(json.begin() + at, json.end(), isLineEnd) - json.begin();
         line += json.substr(at, end - at);
         at = json.find_first_not_of(" \t\r\n", end);
     }
@@ -96,7 +97,7 @@ private:
 
 void forEachMessage(const InputSettings& settings, Progress& progress, const std::function<void(const Message&)>& visit,
                     const std::function<void(const Reject&)>& visitReject) {
-    const ReadPlan job = loaderOf(settings.job).plan(settings);
+    const ReadPlan job = readPlanFor(settings);
     const ReadPlan plan{job.inputs, {{"payload"}}, [&](FieldFinder& fields) { return planPayloads(fields, job); }};
     MessageConsumer consumer(visit, visitReject);
     scanFiles(planFiles(sourcesOf(settings), plan, settings, progress), plan, settings, {.threads = 1}, progress,

@@ -1,22 +1,19 @@
 #include "engine/jobs/loading/ride_file.h"
 
 #include "engine/base/text.h"
+#include "engine/ingest/values/quick_values.h"
 #include "engine/ingest/values/texts.h"
 #include "engine/jobs/rides/ride_columns.h"
 #include "engine/jobs/rides/ride_details.h"
 
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
 #include <algorithm>
-#include <charconv>
 
 namespace tidemark {
 namespace {
 
-std::optional<RideRole> rideRoleNamed(std::string_view kind) {
-    if (kind == "START" || kind == "END") {
-        return kind == "START" ? RideRole::Start : RideRole::End;
-    }
+[[gnu::noinline]] std::optional<RideRole> rideRoleNamedLoosely(std::string_view kind) {
     const auto is = [&](std::string_view word) { return equalIgnoringCase(kind, word); };
     if (is("START") || is("true") || is("1")) {
         return RideRole::Start;
@@ -24,12 +21,17 @@ std::optional<RideRole> rideRoleNamed(std::string_view kind) {
     return is("END") || is("false") || is("0") ? std::optional(RideRole::End) : std::nullopt;
 }
 
+std::optional<RideRole> rideRoleNamed(std::string_view kind) {
+    return kind == "START" ? RideRole::Start : kind == "END" ? RideRole::End : rideRoleNamedLoosely(kind);
+}
+
 /// Only for an id that is the one spelling of its number: "007" is not ride 7.
 std::optional<std::int64_t> rideNumberOf(std::string_view id) {
-    std::int64_t number = 0;
-    const auto [end, error] = std::from_chars(id.begin(), id.end(), number);
-    const bool isPlain = error == std::errc() && end == id.end() && (id.front() > '0' || id.size() == 1);
-    return isPlain ? std::optional(number) : std::nullopt;
+    constexpr std::size_t mostDigits = 18;
+    std::uint64_t number = 0;
+    const bool isPlain = !id.empty() && id.size() <= mostDigits && (id.front() > '0' || id.size() == 1) &&
+                         addDigits(id.begin(), id.end(), number) == id.end();
+    return isPlain ? std::optional(static_cast<std::int64_t>(number)) : std::nullopt;
 }
 
 } // namespace
@@ -112,8 +114,7 @@ void RideFile::wantCarried(const FieldFinder& fields, FilePlan& plan, std::vecto
     }
 }
 
-void RideFile::operator()(const Batch& batch, Rows& rows) const {
-    DetailsPacker packer;
+[[gnu::flatten]] void RideFile::operator()(const Batch& batch, Rows& rows) const {
     for (std::uint32_t record = 0; record < batch.size; ++record) {
         if (kind_) {
             const std::optional<RideRole> role = rideRoleNamed(batch.fields[*kind_].texts[record]);
@@ -122,16 +123,16 @@ void RideFile::operator()(const Batch& batch, Rows& rows) const {
             } else if (const Event event = eventOf(batch, record, *role); event.time == missingTime) {
                 rows.reject(record, "it has no time");
             } else {
-                addRow(batch, record, event, packer, rows);
+                addRow(batch, record, event, rows);
             }
             continue;
         }
         Event event = eventOf(batch, record, fares_ ? RideRole::Fare : RideRole::Start);
-        addRow(batch, record, event, packer, rows);
+        addRow(batch, record, event, rows);
         if (event.end != missingTime) {
             event.role = RideRole::End;
             event.time = std::max(event.start, event.end);
-            addRow(batch, record, event, packer, rows);
+            addRow(batch, record, event, rows);
         }
     }
 }
@@ -148,12 +149,15 @@ RideFile::Event RideFile::eventOf(const Batch& batch, std::uint32_t record, Ride
     return {role, later, earlier, later};
 }
 
-void RideFile::addRow(const Batch& batch, std::uint32_t record, const Event& event, DetailsPacker& packer,
-                      Rows& rows) const {
+void RideFile::addRow(const Batch& batch, std::uint32_t record, const Event& event, Rows& rows) const {
     rows.add(record, event.time);
     rows.columns[RoleColumn].bytes.push_back(static_cast<std::uint8_t>(event.role));
-    addDetails(batch, record, event, packer);
-    rows.columns[DetailsColumn].texts.add(packer.finish());
+    DetailsPacker packer(rows.columns[DetailsColumn].texts);
+    addId(batch, record, event, packer);
+    if (cleansing_ || event.role != RideRole::End) {
+        addDetails(batch, record, event, packer);
+    }
+    packer.finish();
     if (cleansing_) {
         addPlace(batch, record, rows);
     } else {
@@ -164,6 +168,18 @@ void RideFile::addRow(const Batch& batch, std::uint32_t record, const Event& eve
     }
 }
 
+void RideFile::addId(const Batch& batch, std::uint32_t record, const Event& event, DetailsPacker& packer) const {
+    if (id_) {
+        packer.addText(batch.fields[*id_].texts[record]);
+        return;
+    }
+    fmt::memory_buffer id;
+    fmt::format_to(std::back_inserter(id), FMT_COMPILE("{}|{}|{}"), batch.fields[taxi_].texts[record],
+                   batch.fields[driver_].texts[record], event.start);
+    id.reserve(TextList::padding);
+    packer.addText({id.data(), id.size()});
+}
+
 void RideFile::addDetails(const Batch& batch, std::uint32_t record, const Event& event, DetailsPacker& packer) const {
     packer.addTime(event.start);
     if (!fares_) {
@@ -171,14 +187,6 @@ void RideFile::addDetails(const Batch& batch, std::uint32_t record, const Event&
     }
     for (const std::size_t field : numbers_) {
         packer.addNumber(batch.fields[field].numbers[record]);
-    }
-    if (id_) {
-        packer.addText(batch.fields[*id_].texts[record]);
-    } else {
-        fmt::memory_buffer id;
-        fmt::format_to(std::back_inserter(id), "{}|{}|{}", batch.fields[taxi_].texts[record],
-                       batch.fields[driver_].texts[record], event.start);
-        packer.addText({id.data(), id.size()});
     }
     for (const std::size_t field : texts_) {
         packer.addText(batch.fields[field].texts[record]);

@@ -44,7 +44,8 @@ private:
     void wantCarried(const FieldFinder& fields, FilePlan& plan, std::vector<std::string>& carried);
 
     [[nodiscard]] Event eventOf(const Batch& batch, std::uint32_t record, RideRole role) const;
-    void addRow(const Batch& batch, std::uint32_t record, const Event& event, DetailsPacker& packer, Rows& rows) const;
+    void addRow(const Batch& batch, std::uint32_t record, const Event& event, Rows& rows) const;
+    void addId(const Batch& batch, std::uint32_t record, const Event& event, DetailsPacker& packer) const;
     void addDetails(const Batch& batch, std::uint32_t record, const Event& event, DetailsPacker& packer) const;
     void addIdentity(const Batch& batch, std::uint32_t record, const Event& event, Rows& rows) const;
     void addPlace(const Batch& batch, std::uint32_t record, Rows& rows) const;

@@ -105,7 +105,7 @@ InputSurvey surveyInputs(const InputSettings& settings, Progress& progress) {
         const std::vector<SourcePtr> sources = sourcesOf(settings);
         survey.files = openForSurvey(sources, settings, sources.size(), progress);
         survey.proposedJob = jobForFiles(survey.files, settings);
-        const ReadPlan plan = loaderOf(settings.job).plan(settings);
+        const ReadPlan plan = readPlanFor(settings);
         for (FileSurvey& file : survey.files) {
             if (!file.layout.fields.empty()) {
                 notePlan(file, plan, settings);

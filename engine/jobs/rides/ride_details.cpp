@@ -3,6 +3,7 @@
 #include "engine/jobs/rides/ride_columns.h"
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 
 namespace tidemark {
@@ -91,16 +92,20 @@ std::vector<OutputColumn> DetailsColumns::describe(const Dataset& dataset, unsig
 
 std::string_view DetailsColumns::add(Row row) {
     std::string_view packed = spilled_[row];
+    auto* const copy = static_cast<char*>(storage_->allocate(packed.size(), 1));
+    std::ranges::copy(packed, copy);
+    packed = {copy, packed.size()};
+    const std::string_view rideId = takeDetailText(packed);
+    if (packed.empty()) {
+        addMissing();
+        return rideId;
+    }
     for (RowBatch::Integers& times : times_) {
         times.push_back(takeDetail<std::int64_t>(packed));
     }
     for (RowBatch::Numbers& numbers : numbers_) {
         numbers.push_back(takeDetail<double>(packed));
     }
-    auto* const copy = static_cast<char*>(storage_->allocate(packed.size(), 1));
-    std::ranges::copy(packed, copy);
-    packed = {copy, packed.size()};
-    const std::string_view rideId = takeDetailText(packed);
     for (RowBatch::Texts& texts : texts_) {
         texts.push_back(takeDetailText(packed));
     }

@@ -1,18 +1,17 @@
 #pragma once
 
-// A ride event's or a fare's fields wait on disk until an output or a view asks for them. They are packed as the times,
-// the numbers, then the ride id and the other texts, each behind its length.
+// A ride event's or a fare's fields wait on disk until an output or a view asks for them. They are packed as the ride
+// id, the times, the numbers and the other texts, each text behind its length. A record that no output shows has only
+// its id.
 
 #include "engine/ingest/batch.h"
 #include "engine/ingest/meanings.h"
 #include "engine/ingest/spilled_texts.h"
 #include "engine/jobs/output.h"
 
-#include <cstring>
 #include <memory_resource>
 #include <span>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace tidemark {
@@ -34,33 +33,27 @@ inline constexpr unsigned faresInput = 1;
 
 [[nodiscard]] const DetailsSchema& detailsSchemaOf(unsigned input);
 
-/// Packs one record, whose values are given in the order of its schema.
+/// Packs one record, whose values are given in the order of its schema, as the next text of a list.
 class DetailsPacker {
 public:
+    explicit DetailsPacker(TextList& packed) : packed_(&packed) {}
+
     void addTime(std::int64_t time) { addBytes(time); }
     void addNumber(double number) { addBytes(number); }
+    /// The text must be padded as a TextList's are.
     void addText(std::string_view text) {
         addBytes(static_cast<std::uint32_t>(text.size()));
-        std::copy_n(text.data(), text.size(), reserve(text.size()));
+        packed_->addPaddedPart(text);
     }
-    /// The record, valid until the next is begun.
-    [[nodiscard]] std::string_view finish() { return {bytes_.data(), std::exchange(size_, 0)}; }
+    void finish() { packed_->add(); }
 
 private:
-    [[nodiscard]] char* reserve(std::size_t count) {
-        if (size_ + count > bytes_.size()) {
-            bytes_.resize(2 * (size_ + count));
-        }
-        return &bytes_[std::exchange(size_, size_ + count)];
-    }
-
     template <class Value>
     void addBytes(Value value) {
-        std::memcpy(reserve(sizeof value), &value, sizeof value);
+        packed_->addPart({reinterpret_cast<const char*>(&value), sizeof value});
     }
 
-    std::string bytes_;
-    std::size_t size_ = 0;
+    TextList* packed_;
 };
 
 /// Unpacks records of one input into columns.

@@ -97,10 +97,10 @@ std::string_view RideOutput::whyAlone(Position position) const {
     }
 }
 
-RowBatch RideOutput::batchOf(std::size_t begin, std::size_t end) const {
+[[gnu::flatten]] RowBatch RideOutput::batchOf(std::size_t begin, std::size_t end) const {
     const Arrivals& arrivals = rides_->log().arrivals();
     const std::size_t size = end - begin;
-    const auto storage = std::make_shared<std::pmr::monotonic_buffer_resource>(64 * size + 1);
+    const auto storage = std::make_shared<std::pmr::monotonic_buffer_resource>(128 * size + 1);
     std::vector<DetailsColumns> details;
     for (unsigned input = 0; input < inputsShown(shape_); ++input) {
         details.emplace_back(*dataset_, input, size, *storage);

@@ -94,6 +94,24 @@ TEST(Values, numbersAreReadAsPeopleWriteThem) {
     }
 }
 
+TEST(Values, aMarkBeforeThreeDigitsFollowsTheFileAndAnyOtherIsDecimal) {
+    for (const DecimalMark evident : {DecimalMark::Comma, DecimalMark::Point}) {
+        const Conventions conventions{{}, [&] { return evident; }};
+        NumberReader reader(DecimalMark::Auto, true, conventions);
+        const bool comma = evident == DecimalMark::Comma;
+        for (const auto& [text, expected] : std::vector<std::pair<std::string, double>>{{"-73,9862", -73.9862},
+                                                                                        {"12.5", 12.5},
+                                                                                        {"1,234", comma ? 1.234 : 1234},
+                                                                                        {"1.234", comma ? 1234 : 1.234},
+                                                                                        {"2,345", comma ? 2.345 : 2345},
+                                                                                        {"7", 7}}) {
+            double value = 0;
+            ASSERT_EQ(reader.read({Cell::Kind::Text, text, {}}, value), Reading::Good) << text;
+            EXPECT_EQ(value, expected) << text;
+        }
+    }
+}
+
 TEST(Conditions, areSplitAtAndButNotInsideQuotes) {
     const std::vector<Condition> conditions = parseConditions({"trip distance>=2.5 AND zone != 'O''Hare and back'"});
     ASSERT_EQ(conditions.size(), 2U);
