@@ -27,12 +27,15 @@ void runOnThreads(unsigned threads, const std::function<void(unsigned)>& body, c
             abandon();
         }
     };
-    {
-        std::vector<std::jthread> others;
-        for (unsigned worker = 1; worker < threads; ++worker) {
-            others.emplace_back(guarded, worker);
-        }
+    if (threads <= 1) {
         guarded(0);
+    } else {
+        // The caller only waits. What it allocated as a worker would lie between the small objects that it has made for
+        // all workers to read, and writing to those cache lines would slow every one of them.
+        std::vector<std::jthread> team;
+        for (unsigned worker = 0; worker < threads; ++worker) {
+            team.emplace_back(guarded, worker);
+        }
     }
     if (failure) {
         std::rethrow_exception(failure);

@@ -5,7 +5,7 @@
 
 namespace tidemark {
 
-/// The engine's only way to use threads. The calling thread is worker 0, so one worker means no thread at all.
+/// The engine's only way to use threads. One worker means no thread at all: the caller does the work.
 /// The first exception that a task throws stops the others and is thrown again to the caller.
 class Workers {
 public:

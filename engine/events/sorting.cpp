@@ -77,14 +77,22 @@ void radixSort(std::vector<TimeAndIndex>& items, std::vector<TimeAndIndex>& spar
 /// Fills `sorted` bucket by bucket, and returns where each bucket ends.
 std::vector<std::uint32_t> dealIntoBuckets(const TimeColumn& times, SortedTimes& sorted, const Workers& workers) {
     constexpr std::size_t step = TimeColumn::chunkSize;
+    constexpr std::size_t groupSize = 64;
     const std::vector<std::int64_t> bounds = bucketBounds(times);
     Column<std::uint16_t> buckets(times.size());
     std::vector<std::vector<std::uint32_t>> next((times.size() + step - 1) / step,
                                                  std::vector<std::uint32_t>(bounds.size()));
     workers.forRanges(times.size(), step, [&](std::size_t begin, std::size_t end) {
         std::vector<std::uint32_t>& counts = next[begin / step];
-        for (std::size_t i = begin; i < end; ++i) {
-            ++counts[buckets.slot(i) = bucketOf(times[i], bounds)];
+        // Most inputs are nearly in order, so that a whole group of times often shares a bucket.
+        for (std::size_t first = begin; first < end; first += groupSize) {
+            const std::span<const std::int64_t> group = times.run(first, std::min(end, first + groupSize));
+            const auto [least, most] = std::ranges::minmax(group);
+            const std::uint16_t lowest = bucketOf(least, bounds);
+            const bool isShared = lowest == bucketOf(most, bounds);
+            for (std::size_t i = 0; i < group.size(); ++i) {
+                ++counts[buckets.slot(first + i) = isShared ? lowest : bucketOf(group[i], bounds)];
+            }
         }
     });
     std::uint32_t total = 0;

@@ -25,7 +25,7 @@ bool haveSameWatermarks(const Scenario& a, const Scenario& b) {
 
 std::shared_ptr<const Arrivals> arrivalsFor(const Dataset& dataset, const Scenario& scenario, Progress& progress) {
     Arrivals arrivals = arrange(dataset, scenario, progress);
-    return std::make_shared<Arrivals>(isAligned(scenario) ? align(arrivals, dataset, scenario, progress)
+    return std::make_shared<Arrivals>(isAligned(scenario) ? align(std::move(arrivals), dataset, scenario, progress)
                                                           : std::move(arrivals));
 }
 

@@ -1,5 +1,6 @@
 #include "engine/operators/grid_sweep.h"
 
+#include <array>
 #include <utility>
 
 namespace tidemark {
@@ -7,16 +8,16 @@ namespace tidemark {
 GridSweep::Undoable::Undoable(const WindowTask& task, std::size_t keys)
     : tallies(task.measures, keys), saved(task.measures, 0) {}
 
-void GridSweep::Undoable::remember(KeyId key) {
-    saved.assign(saved.grow(), tallies, key);
-    savedKeys.push_back(key);
+void GridSweep::Undoable::remember(Rank rank) {
+    saved.assign(saved.grow(), tallies, rank);
+    savedRanks.push_back(rank);
 }
 
 void GridSweep::Undoable::undoTo(std::size_t mark) {
-    for (std::size_t entry = savedKeys.size(); entry-- > mark;) {
-        tallies.assign(savedKeys[entry], saved, entry);
+    for (std::size_t entry = savedRanks.size(); entry-- > mark;) {
+        tallies.assign(savedRanks[entry], saved, entry);
     }
-    savedKeys.resize(mark);
+    savedRanks.resize(mark);
     saved.shrink(mark);
 }
 
@@ -76,7 +77,7 @@ void GridSweep::takeLeavers(Index block) {
     passers_.clear();
     Position end = arrivals_->countBefore((*grid_)[block - 1].end, blockBegin_);
     for (std::size_t window = cutoffs_.size(); window-- > 0;) {
-        marks_[window] = leavers_.savedKeys.size();
+        marks_[window] = leavers_.savedRanks.size();
         if (++pane_ == 0) {
             std::ranges::fill(lastPane_, pane_++);
         }
@@ -91,62 +92,73 @@ void GridSweep::takeLeavers(Index block) {
                 passers_.push_back({firstWindowTaking(position), window, position});
                 continue;
             }
-            if (std::exchange(lastPane_[key], pane_) != pane_) {
-                leavers_.remember(key);
+            const Rank rank = rankOf(key);
+            if (std::exchange(lastPane_[rank], pane_) != pane_) {
+                leavers_.remember(rank);
             }
-            add(leavers_.tallies, key, position);
+            add(leavers_.tallies, rank, position);
         }
     }
 }
 
 void GridSweep::takeEntrants(Position begin, Position end, std::size_t window) {
     for (; !deferred_.empty() && deferred_.top().first == window; deferred_.pop()) {
-        add(entrants_.tallies, keyAt(deferred_.top().position), deferred_.top().position);
+        add(entrants_.tallies, rankOf(keyAt(deferred_.top().position)), deferred_.top().position);
     }
     const Position cutoff = cutoffs_[window];
-    for (Position index = begin; index < end; ++index) {
-        const Position position = arrivals_->byEventTime[index];
-        const KeyId key = keyAt(position);
-        if (key == noKey) {
-            continue;
+    // Keys are fetched a group ahead and without branches, so that in a shuffled file their cache misses overlap.
+    struct Entrant {
+        Position position;
+        KeyId key;
+    };
+    std::array<Entrant, 256> group;
+    for (Position index = begin; index < end;) {
+        std::size_t count = 0;
+        for (const Position last = std::min<Position>(end, index + group.size()); index < last; ++index) {
+            const Position position = arrivals_->byEventTime[index];
+            const KeyId key = keyAt(position);
+            group[count] = {position, key};
+            count += key != noKey ? 1 : 0;
         }
-        if (position < cutoff) {
-            add(entrants_.tallies, key, position);
-        } else if (position < cutoffs_.back()) {
-            deferred_.push({firstWindowTaking(position), cutoffs_.size() - 1, position});
+        for (const auto [position, key] : std::span(group).first(count)) {
+            if (position < cutoff) {
+                add(entrants_.tallies, rankOf(key), position);
+            } else if (position < cutoffs_.back()) {
+                deferred_.push({firstWindowTaking(position), cutoffs_.size() - 1, position});
+            }
         }
     }
 }
 
-[[gnu::always_inline]] inline void GridSweep::add(Tallies& tallies, KeyId key, Position position) {
-    present_.insert(task_->keyOrder->rankOfId[key]);
-    tallies.add(key, position, arrivals_->row(position));
+[[gnu::always_inline]] inline void GridSweep::add(Tallies& tallies, Rank rank, Position position) {
+    present_.insert(rank);
+    tallies.add(rank, position, arrivals_->row(position));
 }
 
 void GridSweep::emitWindow(std::size_t window, bool isLast, WindowRows& rows) {
     for (const Straggler& passer : passers_) {
         if (passer.first <= window && window <= passer.last) {
-            const KeyId key = keyAt(passer.position);
+            const Rank rank = rankOf(keyAt(passer.position));
             if (!isLast) {
-                entrants_.remember(key);
+                entrants_.remember(rank);
             }
-            add(entrants_.tallies, key, passer.position);
+            add(entrants_.tallies, rank, passer.position);
         }
     }
     const bool overlaps = grid_->overlaps();
-    present_.filter([&](std::uint32_t rank) {
+    present_.filter([&](Rank rank) {
         const KeyId key = task_->keyOrder->idAtRank[rank];
-        if (overlaps && !leavers_.tallies.isEmpty(key)) {
-            merged_.assign(0, leavers_.tallies, key);
-            merged_.merge(0, entrants_.tallies, key);
+        if (overlaps && !leavers_.tallies.isEmpty(rank)) {
+            merged_.assign(0, leavers_.tallies, rank);
+            merged_.merge(0, entrants_.tallies, rank);
             merged_.emit(0, key, rows);
-        } else if (!entrants_.tallies.isEmpty(key)) {
-            entrants_.tallies.emit(key, key, rows);
+        } else if (!entrants_.tallies.isEmpty(rank)) {
+            entrants_.tallies.emit(rank, key, rows);
         } else {
             return false;
         }
         if (isLast) {
-            entrants_.tallies.clear(key);
+            entrants_.tallies.clear(rank);
         }
         return !isLast;
     });

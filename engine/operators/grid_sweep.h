@@ -29,16 +29,19 @@ public:
     [[nodiscard]] WindowRows evaluate(Index first, Index last, const Cutoff& cutoff);
 
 private:
+    /// A key's place in the order of rows. Accumulators are kept by rank, so that emitting reads them in order.
+    using Rank = std::uint32_t;
+
     /// Accumulators with the means to take additions back, a batch at a time.
     struct Undoable {
         Undoable(const WindowTask& task, std::size_t keys);
 
-        void remember(KeyId key);
+        void remember(Rank rank);
         void undoTo(std::size_t mark);
 
         Tallies tallies;
         Tallies saved;
-        std::vector<KeyId> savedKeys;
+        std::vector<Rank> savedRanks;
     };
 
     /// A record that came too late for some of its windows, and counts in those from `first` to `last` of the block.
@@ -54,8 +57,9 @@ private:
     void takeLeavers(Index block);
     void takeEntrants(Position begin, Position end, std::size_t window);
     void emitWindow(std::size_t window, bool isLast, WindowRows& rows);
-    void add(Tallies& tallies, KeyId key, Position position);
+    void add(Tallies& tallies, Rank rank, Position position);
     [[nodiscard]] KeyId keyAt(Position position) const { return task_->keys.ids[arrivals_->row(position)]; }
+    [[nodiscard]] Rank rankOf(KeyId key) const { return task_->keyOrder->rankOfId[key]; }
     [[nodiscard]] std::size_t firstWindowTaking(Position position) const;
 
     const WindowTask* task_;
@@ -66,7 +70,7 @@ private:
     Undoable entrants_;
     Tallies merged_;
     RankSet present_;
-    std::vector<std::uint32_t> lastPane_; ///< By key: the pane for which its leavers were last remembered.
+    std::vector<std::uint32_t> lastPane_; ///< By rank: the pane for which its leavers were last remembered.
     std::uint32_t pane_ = 0;
 
     Position blockBegin_ = 0;        ///< In the order of event time.

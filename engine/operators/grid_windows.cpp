@@ -95,14 +95,16 @@ void GridWindows::judgeRecords(const Workers& workers) {
         Fates fates;
         WatermarkLog::Sweep sweep(log(), static_cast<Position>(begin));
         const Column<KeyId>& keys = task().keys.ids;
+        const auto hasKey = [&](Position position) { return keys[arrivals.row(position)] != noKey; };
+        std::uint64_t keyless = 0;
         for (auto position = static_cast<Position>(begin); position < end; ++position) {
-            const bool hasKey = keys[arrivals.row(position)] != noKey;
-            fates.filtered += hasKey ? 0 : 1;
-            if (!isPlain && hasKey) {
-                const Watermark watermark = sweep.metBy(position);
-                if (watermark.covers(arrivals.eventTime(position)) || grid_.hasGaps()) {
-                    judge(position, watermark, fates);
-                }
+            keyless += hasKey(position) ? 0 : 1;
+        }
+        fates.filtered = keyless;
+        for (auto position = static_cast<Position>(begin); position < end && !isPlain; ++position) {
+            const Watermark watermark = sweep.metBy(position);
+            if ((watermark.covers(arrivals.eventTime(position)) || grid_.hasGaps()) && hasKey(position)) {
+                judge(position, watermark, fates);
             }
         }
         ranges[begin / step] = std::move(fates);

@@ -53,7 +53,7 @@ struct RideFate {
     enum class Kind : std::uint8_t {
         Filtered,
         Kept,
-        Paired,    ///< It met `partner`.
+        Paired,    ///< It met `partner`. The kinds below this leave a record alone.
         Duplicate, ///< It gave way to `partner`, a record of the same ride and role.
         Expired,   ///< Its timer fired before a partner came.
         Waiting    ///< It is still in state.
@@ -69,7 +69,7 @@ struct RideFate {
 /// timer, until the other arrives or the timer fires. Immutable, and safe on any thread.
 class RideOperator {
 public:
-    RideOperator(RideTask task, std::shared_ptr<const WatermarkLog> log, Progress& progress);
+    RideOperator(RideTask task, std::shared_ptr<const WatermarkLog> log, const Workers& workers, Progress& progress);
 
     [[nodiscard]] const RideTask& task() const { return task_; }
     [[nodiscard]] const WatermarkLog& log() const { return *log_; }
@@ -108,6 +108,9 @@ public:
 
 private:
     class Sweep;
+    struct Settled;
+
+    static constexpr Position blockSize = 1024;
 
     /// What an arrival did on the spot.
     enum class Step : std::uint8_t { Filtered, Kept, Waits, Pairs, Replaces, Ignored };
@@ -123,7 +126,13 @@ private:
         Cursor lastRelease; ///< After this none of its records is in state.
     };
 
-    void collectAlerts();
+    [[nodiscard]] static constexpr std::size_t sideOf(RideRole role) { return role == RideRole::Start ? 0 : 1; }
+
+    void pairRides(const Column<KeyId>& rides, const Workers& workers);
+    void settle(const Workers& workers);
+    [[nodiscard]] Block settleBlock(Position begin, Settled& found);
+    [[nodiscard]] std::size_t firingOf(Position position) const;
+    void release(Position position, RideFate::Kind fate, std::uint32_t link);
     void sortByRelease(std::vector<Position>& positions) const;
     void count(RideTally& tally, Position position) const;
     [[nodiscard]] bool entersState(Position position) const {
@@ -134,7 +143,7 @@ private:
 
     RideTask task_;
     std::shared_ptr<const WatermarkLog> log_;
-    Duration patience_ = 0ms;
+    Duration patience_ = longRideLimit;
     EventTime newest_ = EventTime::min();
     std::uint32_t missedPairs_ = 0;
 

@@ -88,29 +88,48 @@ TimeColumn streamArrivals(const Dataset& dataset) {
     return times;
 }
 
+/// Of an input's event times, the one that has `rank` others before it in that order. It keeps only the candidates.
+template <class Precedes>
+std::int64_t timeAtRank(const TimeColumn& times, const DatasetInput& input, std::size_t rank, Precedes precedes) {
+    std::vector<std::int64_t> leaders;
+    std::optional<std::int64_t> bound;
+    const auto dropTrailers = [&] {
+        std::ranges::nth_element(leaders, leaders.begin() + static_cast<std::ptrdiff_t>(rank), precedes);
+        leaders.resize(rank + 1);
+        bound = leaders.back();
+    };
+    // From the end at which the leaders usually are.
+    for (Row step = 0; step < input.end - input.begin; ++step) {
+        const std::int64_t time = times[precedes(0, 1) ? input.begin + step : input.end - 1 - step];
+        if (!bound || precedes(time, *bound)) {
+            leaders.push_back(time);
+            if (leaders.size() > 2 * rank + 1000) {
+                dropTrailers();
+            }
+        }
+    }
+    dropTrailers();
+    return leaders.back();
+}
+
 /// Spreads each input's rows evenly between its 1st and 99th percentile event times, which outliers do not move.
-TimeColumn fileOrderArrivals(const Dataset& dataset) {
+TimeColumn fileOrderArrivals(const Dataset& dataset, const Workers& workers) {
     const TimeColumn& events = dataset.table.times(EventTable::time);
     TimeColumn times(events.size());
     for (const DatasetInput& input : dataset.inputs) {
-        std::vector<std::int64_t> values(input.end - input.begin);
-        if (values.empty()) {
+        if (input.begin == input.end) {
             continue;
         }
-        for (Row row = input.begin; row < input.end; ++row) {
-            values[row - input.begin] = events[row];
-        }
-        const auto steps = static_cast<std::int64_t>(values.size() - 1);
-        const auto valueAtRank = [&](std::int64_t rank) {
-            std::ranges::nth_element(values, values.begin() + rank);
-            return values[rank];
-        };
-        const std::int64_t first = valueAtRank(steps / 100);
-        const auto [stride, remainder] =
-            std::div(valueAtRank(steps - steps / 100) - first, std::max<std::int64_t>(steps, 1));
-        for (std::int64_t step = 0; step <= steps; ++step) {
-            times.slot(input.begin + step) = first + step * stride + (remainder == 0 ? 0 : step * remainder / steps);
-        }
+        const std::int64_t steps = input.end - input.begin - 1;
+        const std::int64_t first = timeAtRank(events, input, steps / 100, std::less());
+        const std::int64_t last = timeAtRank(events, input, steps / 100, std::greater());
+        const std::ldiv_t stride = std::div(last - first, std::max<std::int64_t>(steps, 1));
+        workers.forRanges(steps + 1, TimeColumn::chunkSize, [&](std::int64_t begin, std::int64_t end) {
+            for (std::int64_t step = begin; step < end; ++step) {
+                const std::int64_t carried = stride.rem == 0 ? 0 : step * stride.rem / steps;
+                times.slot(input.begin + step) = first + step * stride.quot + carried;
+            }
+        });
     }
     return times;
 }
@@ -132,7 +151,7 @@ void assignTimes(const Dataset& dataset, Order order, const Workers& workers, Ar
     arrivals.eventMs = table.times(EventTable::time);
     if (order == Order::File) {
         arrivals.origin = Arrivals::Origin::FileOrder;
-        arrivals.arrivalMs = fileOrderArrivals(dataset);
+        arrivals.arrivalMs = fileOrderArrivals(dataset, workers);
     } else if (table.has(EventTable::arrival)) {
         arrivals.origin = Arrivals::Origin::Recorded;
         arrivals.arrivalMs = dataset.fromStream ? streamArrivals(dataset) : table.times(EventTable::arrival);

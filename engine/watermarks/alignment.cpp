@@ -71,7 +71,7 @@ public:
         }
     }
 
-    Arrivals run(const Workers& workers, Progress& progress) {
+    Arrivals run(Progress& progress) {
         std::optional<ArrivalTime> round =
             announcementBefore(std::min(offered_.time(0), coming_.empty() ? ArrivalTime::max() : coming_.front().time));
         for (Position reported = 0; round; round = nextRound()) {
@@ -87,7 +87,6 @@ public:
             read_.openAt = std::max(*offered_.openAt, read_.time(read_.size() - 1));
         }
         std::ranges::stable_sort(read_.spans, {}, &ShardSpan::begin);
-        read_.index(workers);
         return std::move(read_);
     }
 
@@ -279,12 +278,16 @@ private:
 
 } // namespace
 
-Arrivals align(const Arrivals& arrivals, const Dataset& dataset, const Scenario& scenario, Progress& progress) {
+Arrivals align(Arrivals arrivals, const Dataset& dataset, const Scenario& scenario, Progress& progress) {
     if (arrivals.size() == 0) {
         return arrivals;
     }
     progress.begin("Aligning watermarks", arrivals.size());
-    return Aligner(arrivals, dataset, scenario).run(Workers(scenario.threads), progress);
+    // Each copy of the arrivals takes a third of the memory budget, so what is done with goes at once.
+    arrivals.byEventTime = {};
+    arrivals = Aligner(arrivals, dataset, scenario).run(progress);
+    arrivals.index(Workers(scenario.threads));
+    return arrivals;
 }
 
 } // namespace tidemark

@@ -49,6 +49,23 @@ public:
         }
     }
 
+    /// Goes to the moment of a tick, leaving out the ticks on the way. That changes nothing if there is no idleness and
+    /// no shard event: the state after a tick then follows from the records read.
+    void leapTo(Cursor tick) {
+        if (tick.arrived <= reached_.arrived) {
+            return;
+        }
+        for (Position position = reached_.arrived; position < tick.arrived;) {
+            const std::span<const ShardId> shards = arrivals_->shardOf.run(position, tick.arrived);
+            const std::int64_t* time = &arrivals_->eventMs[position];
+            for (const ShardId shard : shards) {
+                state_.read(shard, {*time++}, position++);
+            }
+        }
+        state_.tick(tick.time);
+        reached_ = lastTick_ = tick;
+    }
+
 private:
     /// The moment of what follows all arrivals up to and at `time`; never() while one of those is still to be read.
     [[nodiscard]] Cursor afterArrivalsAt(ArrivalTime time) const {

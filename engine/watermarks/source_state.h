@@ -62,12 +62,10 @@ public:
     void read(ShardId shard, EventTime time, Position position) {
         ShardState& state = shards_[shard];
         ++state.records;
-        if (time > state.newest) {
-            state.newest = time;
-            state.newestAt = position;
-        }
+        state.newestAt = time > state.newest ? position : state.newestAt;
+        state.newest.ms = std::max(state.newest.ms, time.ms);
         Generator& generator = generators_[generatorOf(shard)];
-        generator.newest = std::max(generator.newest, time);
+        generator.newest.ms = std::max(generator.newest.ms, time.ms);
         if (!generator.heard) {
             generator.heard = true;
             heard_.push_back(generatorOf(shard));

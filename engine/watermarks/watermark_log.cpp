@@ -17,47 +17,61 @@ Duration closingTime(const Scenario& scenario) {
     return window.kind == WindowSpec::Kind::None ? 0ms : window.size + (followsDays ? 1h : 0h);
 }
 
+/// The first tick after an arrival, if there is such an arrival and another follows the tick.
+std::optional<Cursor> tickBetweenArrivals(const Arrivals& arrivals, Duration interval, std::size_t position) {
+    if (position >= arrivals.size()) {
+        return std::nullopt;
+    }
+    const Cursor read = arrivals.momentOf(static_cast<Position>(position));
+    const Cursor tick =
+        interval == 0ms ? Cursor{read.time, read.arrived, true} : arrivals.cursorAt(tickAtOrAfter(read.time, interval));
+    return tick.arrived < arrivals.size() ? std::optional(tick) : std::nullopt;
+}
+
 } // namespace
 
 struct WatermarkLog::Checkpoints {
     std::vector<SourceReplay> replays;
 };
 
+/// One worker's replay, and what it has found since it last handed that over.
+struct WatermarkLog::Stretch {
+    SourceReplay replay;
+    std::vector<Advance> advances;
+    std::vector<StatusChange> statusChanges;
+    std::vector<SourceReplay> checkpoints;
+
+    [[gnu::flatten]] void runUntil(Cursor limit) {
+        replay.runUntil(limit, [&](Cursor moment) {
+            advances.push_back({moment, replay.state().watermark()});
+            for (const auto& [shard, idle] : replay.state().statusChanges()) {
+                statusChanges.push_back({moment, shard, idle});
+            }
+        });
+    }
+};
+
 WatermarkLog::WatermarkLog(std::shared_ptr<const Arrivals> arrivals, const Scenario& scenario, Progress& progress)
     : arrivals_(std::move(arrivals)),
       rules_(std::make_shared<SourceRules>(arrivals_->shards, scenario.watermarks, scenario.outOfOrderness())),
-      start_(startOf(*arrivals_)), followsClock_(scenario.replay.timeDomain == TimeDomain::Processing) {
+      checkpoints_(std::make_shared<Checkpoints>()), start_(startOf(*arrivals_)),
+      followsClock_(scenario.replay.timeDomain == TimeDomain::Processing) {
     const Position size = arrivals_->size();
     progress.begin("Following watermarks", size);
-    SourceReplay replay(*arrivals_, *rules_, start_);
-    const auto note = [&](Cursor moment) {
-        if (!followsClock_) {
-            append({moment, replay.state().watermark()});
-        }
-        for (const auto& [shard, idle] : replay.state().statusChanges()) {
-            statusChanges_.push_back({moment, shard, idle});
-        }
-    };
-
-    // Checkpoints are spaced so that they cost about two bytes a record however many shards there are.
-    const std::size_t spacing = std::max<std::size_t>(8192, 48 * (arrivals_->shards.size() + rules_->readers.size()));
-    auto checkpoints = std::make_shared<Checkpoints>();
-    checkpoints->replays.push_back(replay);
-    for (std::size_t position = spacing; position < size; position += spacing) {
-        replay.runUntil(arrivals_->momentOf(static_cast<Position>(position)), note);
-        checkpoints->replays.push_back(replay);
-        progress.advance(spacing);
-    }
-    checkpoints_ = std::move(checkpoints);
+    const bool canLeap = !scenario.watermarks.idleness && arrivals_->shardEvents.empty();
+    Stretch last = followArrivals(Workers(canLeap ? scenario.threads : 1), progress);
 
     const ArrivalTime lastArrival = size > 0 ? arrivals_->time(size - 1) : start_.time;
     if (arrivals_->openAt) {
         end_ = {std::max(*arrivals_->openAt, lastArrival), size, true};
-        replay.runUntil(end_, note);
+        last.runUntil(end_);
+        takeOver(last);
         return;
     }
-    replay.runUntil(Cursor::never(), note);
-    end_ = {std::max(replay.reached().time, lastArrival + (followsClock_ ? closingTime(scenario) : 0ms)), size, true};
+    last.runUntil(Cursor::never());
+    takeOver(last);
+    const ArrivalTime closed = lastArrival + (followsClock_ ? closingTime(scenario) : 0ms);
+    end_ = {std::max(last.replay.reached().time, closed), size, true};
     if (scenario.watermarks.drain) {
         end_.time = end_.time + std::max(scenario.watermarks.interval, 1ms);
         drain_ = end_;
@@ -70,6 +84,56 @@ WatermarkLog::WatermarkLog(std::shared_ptr<const Arrivals> arrivals, const std::
     for (const Advance& each : advances) {
         append(each);
     }
+}
+
+/// Workers take stretches of arrivals in turn, and each leaps over those that the others have taken.
+WatermarkLog::Stretch WatermarkLog::followArrivals(const Workers& workers, Progress& progress) {
+    const Arrivals& arrivals = *arrivals_;
+    // Checkpoints are spaced so that they cost about two bytes a record however many shards there are.
+    const std::size_t spacing = std::max<std::size_t>(8192, 48 * (arrivals.shards.size() + rules_->readers.size()));
+    const std::size_t length = 8 * spacing;
+    const auto endOf = [&](std::size_t index) {
+        return tickBetweenArrivals(arrivals, rules_->settings.interval, (index + 1) * length - 1);
+    };
+    // Each worker allocates its own, or they would share cache lines.
+    std::vector<std::unique_ptr<Stretch>> stretches(workers.count());
+    unsigned lastWorker = 0;
+    workers.inOrder([&](std::size_t index, unsigned worker, const Workers::AwaitTurn& awaitTurn) {
+        const std::optional<Cursor> begin = index == 0 ? start_ : endOf(index - 1);
+        if (!begin) {
+            return false;
+        }
+        if (!stretches[worker]) {
+            stretches[worker] = std::make_unique<Stretch>(Stretch{{arrivals, *rules_, start_}});
+        }
+        Stretch& stretch = *stretches[worker];
+        stretch.replay.leapTo(*begin);
+        stretch.checkpoints.push_back(stretch.replay);
+        const std::optional<Cursor> end = endOf(index);
+        const std::size_t beyond = end ? end->arrived : arrivals.size();
+        for (std::size_t position = begin->arrived + spacing; position < beyond; position += spacing) {
+            stretch.runUntil(arrivals.momentOf(static_cast<Position>(position)));
+            stretch.checkpoints.push_back(stretch.replay);
+        }
+        stretch.runUntil(end.value_or(*begin));
+        progress.advance(beyond - begin->arrived);
+        awaitTurn();
+        takeOver(stretch);
+        lastWorker = worker;
+        return end.has_value();
+    });
+    return std::move(*stretches[lastWorker]);
+}
+
+void WatermarkLog::takeOver(Stretch& stretch) {
+    for (std::size_t index = 0; index < stretch.advances.size() && !followsClock_; ++index) {
+        append(stretch.advances[index]);
+    }
+    std::ranges::move(stretch.statusChanges, std::back_inserter(statusChanges_));
+    std::ranges::move(stretch.checkpoints, std::back_inserter(checkpoints_->replays));
+    stretch.advances.clear();
+    stretch.statusChanges.clear();
+    stretch.checkpoints.clear();
 }
 
 void WatermarkLog::append(const Advance& advance) {

@@ -85,12 +85,16 @@ public:
 
 private:
     struct Checkpoints;
+    struct Stretch;
 
+    /// Returns the replay that got furthest, which is near the last arrival.
+    [[nodiscard]] Stretch followArrivals(const Workers& workers, Progress& progress);
+    void takeOver(Stretch& stretch);
     void append(const Advance& advance);
 
     std::shared_ptr<const Arrivals> arrivals_;
     std::shared_ptr<const SourceRules> rules_;
-    std::shared_ptr<const Checkpoints> checkpoints_;
+    std::shared_ptr<Checkpoints> checkpoints_;
     Column<ArrivalTime> times_;
     Column<Position> positions_;
     Column<Watermark> watermarks_;

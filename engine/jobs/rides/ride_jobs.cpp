@@ -15,7 +15,7 @@ const RideOperator& followRides(Run& run, RideTask::Kind kind, const JobContext&
     const EventTable& table = run.dataset->table;
     RideTask task{kind, table.texts(columns::ride).ids, table.get<Column<std::uint8_t>>(columns::rideRole),
                   table.times(EventTable::time)};
-    run.rides = std::make_shared<RideOperator>(std::move(task), run.watermarks, context.progress);
+    run.rides = std::make_shared<RideOperator>(std::move(task), run.watermarks, context.workers, context.progress);
     run.accounts.filtered = run.rides->tallyAt(run.watermarks->end()).filtered;
     run.accounts.counted = run.arrivals->size() - run.accounts.filtered;
     return *run.rides;

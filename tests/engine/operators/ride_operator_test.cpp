@@ -98,7 +98,7 @@ RideOperator randomRides(std::uint64_t seed, RideTask::Kind kind, std::size_t co
         task.roles.append(static_cast<std::uint8_t>(draws.below(draw + 2, kind == RideTask::Kind::Join ? 3 : 2)));
     }
     Progress progress;
-    return {task, runOf(events, settings)->watermarks, progress};
+    return {task, runOf(events, settings)->watermarks, Workers(1 + draws.below(0, 3)), progress};
 }
 
 void assertRidesEqualModel(const RideOperator& rides) {

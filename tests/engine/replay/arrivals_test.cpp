@@ -50,6 +50,18 @@ TEST(Arrivals, fileOrderIsSpreadBetweenPercentilesThatIgnoreOutliers) {
     EXPECT_EQ(run->accounts.outOfOrder, 50U);
 }
 
+TEST(Arrivals, fileOrderFindsItsPercentilesInAnyOrder) {
+    for (const std::int64_t stride : {1, 7919, 20'000}) {
+        std::vector<TestEvent> events;
+        for (std::int64_t i = 0; i <= 20'000; ++i) {
+            events.push_back({i * stride % 20'001}); // Each of 0 to 20,000 once.
+        }
+        const auto run = runOf(events, {{"order", "file"}});
+        EXPECT_EQ(run->arrivals->time(0).ms, 200) << stride;
+        EXPECT_EQ(run->arrivals->time(20'000).ms, 19'800) << stride;
+    }
+}
+
 TEST(Arrivals, aStreamsShardArrivesAtTheRunningMaximumOfItsTimestamps) {
     auto dataset = std::make_shared<Dataset>(*datasetOf({{1, "a", 1, 0, 50}, {2, "a", 1, 0, 20}, {3, "a", 1, 1, 30}}));
     dataset->fromStream = true;

@@ -55,6 +55,34 @@ TEST(WatermarkLog, checkpointsGiveTheStateOfAnUnbrokenReplay) {
     });
 }
 
+TEST(WatermarkLog, workersThatLeapOverEachOthersArrivalsLogWhatAnUnbrokenReplayGives) {
+    const std::vector<TestEvent> events = randomEvents(4, 200'000);
+    for (const std::vector<SettingChange>& changes : std::vector<std::vector<SettingChange>>{
+             {{"watermark-interval", "20ms"}, {"readers", "2"}},
+             {{"watermark-interval", "0"}, {"readers", "2"}, {"watermarks-at", "reader"}},
+             {{"watermark-interval", "10m"}}}) {
+        Scenario scenario = eventsScenario(changes);
+        scenario.threads = 3;
+        Progress progress;
+        const auto run = simulate(datasetOf(events), scenario, progress);
+        const WatermarkLog& log = *run->watermarks;
+        std::size_t advances = 0;
+        Watermark highest;
+        playEveryTick(log, [&](Cursor cursor, const SourceState& state) {
+            if (state.watermark() > highest) {
+                highest = state.watermark();
+                ASSERT_TRUE(log.advance(advances).moment == cursor && log.advance(advances).watermark == highest);
+                ++advances;
+            }
+            if (cursor.arrived % 65'536 <= 2) {
+                const SourceState rebuilt = log.stateAt(cursor);
+                ASSERT_TRUE(rebuilt.shards() == state.shards() && rebuilt.readers() == state.readers());
+            }
+        });
+        EXPECT_EQ(log.advanceCount(), advances + 1); // And the drain.
+    }
+}
+
 TEST(WatermarkLog, stepsVisitEveryTickBothWays) {
     for (std::uint64_t seed = 0; seed < 40; ++seed) {
         const auto run = runOf(randomEvents(seed, 30), randomSettings(seed));
