@@ -4,6 +4,7 @@
 #include "engine/base/text.h"
 
 #include <date/tz.h>
+#include <fmt/compile.h>
 
 #include <algorithm>
 #include <array>
@@ -30,9 +31,9 @@ CivilTime civilTime(std::int64_t localMs) {
     const date::sys_time<Duration> time{Duration(localMs)};
     const auto midnight = date::floor<date::days>(time);
     const std::int64_t ms = (time - midnight).count();
-    std::string clock = fmt::format("{:02}:{:02}:{:02}", ms / 3'600'000, ms / 60'000 % 60, ms / 1000 % 60);
+    std::string clock = fmt::format(FMT_COMPILE("{:02}:{:02}:{:02}"), ms / 3'600'000, ms / 60'000 % 60, ms / 1000 % 60);
     if (ms % 1000 != 0) {
-        clock += fmt::format(".{:03}", ms % 1000);
+        clock += fmt::format(FMT_COMPILE(".{:03}"), ms % 1000);
     }
     return {date::year_month_day(midnight), date::weekday(midnight).c_encoding(), clock};
 }
@@ -88,7 +89,7 @@ std::string TimeZone::format(std::int64_t utcMs) const {
         return fmt::format("{} ms", utcMs);
     }
     const CivilTime time = civilTime(toLocal(utcMs));
-    return fmt::format("{:04}-{:02}-{:02} {}", static_cast<int>(time.day.year()),
+    return fmt::format(FMT_COMPILE("{:04}-{:02}-{:02} {}"), static_cast<int>(time.day.year()),
                        static_cast<unsigned>(time.day.month()), static_cast<unsigned>(time.day.day()), time.clock);
 }
 

@@ -5,6 +5,8 @@
 #include "engine/places/geojson.h"
 #include "engine/settings/job_presets.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 
 namespace tidemark {
@@ -38,14 +40,22 @@ public:
         std::string lines;
         properties_->format(batch, lines);
         std::string_view rest = lines;
+        const RowBatch::Texts* const keys =
+            cellsNamed<RowBatch::Texts>(batch, places_.kind() == RunPlaces::Kind::Monitors ? "monitor_id" : "location");
+        absl::flat_hash_map<std::string_view, std::string> geometries;
         text.clear();
         for (std::size_t row = 0; row < batch.size; ++row) {
             const std::string_view properties = rest.substr(0, rest.find('\n'));
             rest.remove_prefix(properties.size() + 1);
-            fmt::format_to(std::back_inserter(text), R"({}{{"type":"Feature","properties":{},"geometry":{}}})",
-                           row == 0 ? "" : separator(), properties,
-                           places_.kind() == RunPlaces::Kind::None ? rideGeometry(batch, row)
-                                                                   : keyGeometry(batch, row));
+            text.append(row == 0 ? "" : separator()).append(R"({"type":"Feature","properties":)");
+            text.append(properties).append(R"(,"geometry":)");
+            if (places_.kind() == RunPlaces::Kind::None) {
+                text += rideGeometry(batch, row);
+            } else {
+                std::string& geometry = geometries[(*keys)[row]];
+                text += geometry.empty() ? geometry = keyGeometry((*keys)[row]) : geometry;
+            }
+            text += '}';
         }
     }
 
@@ -56,10 +66,8 @@ private:
         return column == columns_.end() ? nullptr : std::get_if<Cells>(&batch.columns[column - columns_.begin()]);
     }
 
-    [[nodiscard]] std::string keyGeometry(const RowBatch& batch, std::size_t row) const {
-        const auto& keys = *cellsNamed<RowBatch::Texts>(
-            batch, places_.kind() == RunPlaces::Kind::Monitors ? "monitor_id" : "location");
-        const std::optional<KeyPlace> place = places_.find(keys[row]);
+    [[nodiscard]] std::string keyGeometry(std::string_view key) const {
+        const std::optional<KeyPlace> place = places_.find(key);
         if (!place) {
             return "null";
         }

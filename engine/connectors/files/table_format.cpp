@@ -1,11 +1,13 @@
 #include "engine/connectors/files/table_format.h"
 
+#include "engine/connectors/files/number_text.h"
+#include "engine/ingest/values/texts.h"
+
 #include <fmt/compile.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 
@@ -17,8 +19,8 @@ enum class Dialect { Csv, Json };
 /// Room for any cell but a text, and for the fixed-size copies that overshoot a short one.
 constexpr std::size_t cellRoom = 48;
 
-/// Whether a text can be written as it is, in CSV and between JSON's quotes alike.
-bool needsNoEscape(std::string_view text) {
+/// Returns whether the text can stay as it is, in CSV and between JSON's quotes alike.
+inline bool copyUnescaped(std::string_view text, char* out) {
     static constexpr auto special = [] {
         std::array<bool, 256> table{};
         std::fill_n(table.begin(), ' ', true);
@@ -28,12 +30,14 @@ bool needsNoEscape(std::string_view text) {
     bool found = false;
     for (const char letter : text) {
         found |= special[static_cast<unsigned char>(letter)];
+        *out++ = letter;
     }
     return !found;
 }
 
-bool looksLikeFormula(std::string_view text) {
-    if (text.empty() || text[0] > '@' || std::string_view("=+-@\t\r").find(text[0]) == std::string_view::npos) {
+inline bool looksLikeFormula(std::string_view text) {
+    if (text.empty() || text[0] > '@' || isDigit(text[0]) ||
+        std::string_view("=+-@\t\r").find(text[0]) == std::string_view::npos) {
         return false;
     }
     const bool isSigned = text[0] == '-' || text[0] == '+';
@@ -52,48 +56,29 @@ std::string escapedText(std::string_view text, Dialect dialect) {
     return quoted ? cell + '"' : cell;
 }
 
-/// The shortest text that reads back as a finite number. Coordinates and amounts have at most six decimals, and are
-/// spelt from a count of millionths: with 15 digits or fewer, no other text that short gives the same double.
-char* writeShortest(char* out, double number) {
-    constexpr std::uint32_t million = 1'000'000;
-    const double size = std::abs(number);
-    const bool isModest = size == 0 || (size >= 1e-3 && size < 1e9);
-    const auto millionths = static_cast<std::uint64_t>(isModest ? std::llrint(size * million) : 0);
-    if (static_cast<double>(millionths) / million != size) {
-        return fmt::format_to(out, FMT_COMPILE("{}"), number);
-    }
-    *out = '-';
-    out += std::signbit(number) ? 1 : 0;
-    char* const point = std::to_chars(out, out + cellRoom - 1, static_cast<std::uint32_t>(millionths / million)).ptr;
-    const auto fraction = static_cast<std::uint32_t>(millionths % million);
-    if (fraction == 0) {
-        return point;
-    }
-    // The added million keeps the leading zeros, and its 1 makes way for the point.
-    char* end = std::to_chars(point, point + 7, million + fraction).ptr;
-    *point = '.';
-    while (end[-1] == '0') {
-        --end;
-    }
-    return end;
-}
-
-/// Spells the cells of one column of one batch. Times repeat down a column, so it remembers the last integer's text.
+/// Spells the cells of one column of one batch. Dates and flags repeat down a column, so it remembers the last one's
+/// text.
 class CellSpeller {
 public:
     CellSpeller(OutputColumn::Type type, const RowBatch::Cells& cells, Dialect dialect, const TimeZone& zone)
-        : type_(type), dialect_(dialect), zone_(zone), texts_(std::get_if<RowBatch::Texts>(&cells)),
-          integers_(std::get_if<RowBatch::Integers>(&cells)), numbers_(std::get_if<RowBatch::Numbers>(&cells)) {
+        : type_(type), dialect_(dialect), zone_(zone),
+          isPlainInteger_(type == OutputColumn::Type::Integer || type == OutputColumn::Type::EpochMillis),
+          texts_(std::get_if<RowBatch::Texts>(&cells)), integers_(std::get_if<RowBatch::Integers>(&cells)),
+          numbers_(std::get_if<RowBatch::Numbers>(&cells)) {
         remember(RowBatch::missing);
     }
 
-    /// At most how many bytes the column takes, beyond cellRoom for each cell.
-    [[nodiscard]] std::size_t textRoom(std::size_t row) const {
+    /// At most how many bytes a cell takes beyond cellRoom.
+    [[nodiscard]] std::size_t textRoom() const {
         constexpr std::size_t longestEscape = 6;
-        return texts_ != nullptr ? (*texts_)[row].size() * longestEscape : 0;
+        std::size_t longest = 0;
+        for (std::size_t row = 0; texts_ != nullptr && row < texts_->size(); ++row) {
+            longest = std::max(longest, (*texts_)[row].size());
+        }
+        return longest * longestEscape;
     }
 
-    char* write(char* out, std::size_t row) {
+    [[gnu::always_inline]] char* write(char* out, std::size_t row) {
         if (texts_ != nullptr) {
             return writeText(out, (*texts_)[row]);
         }
@@ -102,8 +87,8 @@ public:
             return std::isfinite(number) ? writeShortest(out, number) : writeUnusual(out, number);
         }
         const std::int64_t integer = (*integers_)[row];
-        if (type_ == OutputColumn::Type::Integer && integer != RowBatch::missing) {
-            return std::to_chars(out, out + cellRoom, integer).ptr;
+        if (isPlainInteger_ && integer != RowBatch::missing) {
+            return writeInteger(out, integer);
         }
         if (integer != last_) {
             remember(integer);
@@ -113,13 +98,13 @@ public:
     }
 
 private:
-    char* writeText(char* out, std::string_view text) const {
-        if (!needsNoEscape(text) || looksLikeFormula(text)) {
-            return std::ranges::copy(escapedText(text, dialect_), out).out;
-        }
+    [[gnu::always_inline]] char* writeText(char* out, std::string_view text) const {
         const std::size_t quote = dialect_ == Dialect::Json ? 1 : 0;
         *out = '"';
-        out = std::ranges::copy(text, out + quote).out;
+        if (!copyUnescaped(text, out + quote) || looksLikeFormula(text)) [[unlikely]] {
+            return std::ranges::copy(escapedText(text, dialect_), out).out;
+        }
+        out += quote + text.size();
         *out = '"';
         return out + quote;
     }
@@ -140,11 +125,9 @@ private:
             end = writeText(begin, zone_.format(integer));
         } else if (type_ == OutputColumn::Type::Flag) {
             end = fmt::format_to(begin, "{}", integer != 0);
-        } else if (type_ == OutputColumn::Type::Cents) {
+        } else {
             end = fmt::format_to(begin, FMT_COMPILE("{}{}.{:02}"), integer < 0 ? "-" : "", std::abs(integer) / 100,
                                  std::abs(integer) % 100);
-        } else {
-            end = std::to_chars(begin, begin + cellRoom, integer).ptr;
         }
         last_ = integer;
         lastSize_ = static_cast<std::size_t>(end - begin);
@@ -153,6 +136,7 @@ private:
     OutputColumn::Type type_;
     Dialect dialect_;
     TimeZone zone_;
+    bool isPlainInteger_;
     const RowBatch::Texts* texts_;
     const RowBatch::Integers* integers_;
     const RowBatch::Numbers* numbers_;
@@ -180,16 +164,13 @@ public:
 
     void format(const RowBatch& batch, std::string& text) const override {
         std::vector<CellSpeller> spellers;
+        std::size_t lineRoom = lineRoom_;
         for (std::size_t column = 0; column < batch.columns.size(); ++column) {
-            spellers.emplace_back(columns_[column].type, batch.columns[column], dialect_, zone_);
+            lineRoom += spellers.emplace_back(columns_[column].type, batch.columns[column], dialect_, zone_).textRoom();
         }
         std::size_t used = 0;
         for (std::size_t row = 0; row < batch.size; ++row) {
-            std::size_t room = used + lineRoom_;
-            for (const CellSpeller& speller : spellers) {
-                room += speller.textRoom(row);
-            }
-            if (text.size() < room) {
+            if (const std::size_t room = used + lineRoom; text.size() < room) {
                 text.resize(room + room / 8 + 4096);
             }
             used = static_cast<std::size_t>(writeLine(text.data() + used, spellers, row) - text.data());
