@@ -9,6 +9,7 @@ import os
 import subprocess
 import tempfile
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 from inputs import RECORDS, REFERENCE, ROOT, TIDEMARK, path
@@ -107,9 +108,10 @@ def rides():
 
 
 def untuned():
-    """irregular JSON, shuffled rows, 64 shards and late records"""
+    """irregular JSON, quoted CSV, shuffled rows, 64 shards and late records"""
     peers_table()
     for work, name, options in (("other key orders, spacing and missing fields", "irregular.jsonl", ()),
+                                ("CSV in quotes, with US dates", "exported.csv", ()),
                                 ("shuffled rows", "shuffled.jsonl", ()),
                                 ("64 shards", "trips.jsonl", ("--shards", "64")),
                                 ("late records", "disordered.jsonl", ("--order", "file"))):
@@ -119,8 +121,10 @@ def untuned():
 def overheads():
     """gzip, MD5, and heavily overlapping windows"""
     table("Measure", "Result", "At most")
-    unpacking = best_of(lambda out: ["igzip", "-t", path("trips.csv.gz")]).seconds
-    bounded("gzip, against its decompression alone (igzip)", ours("taxi", "trips.csv.gz").seconds / unpacking, 1.2)
+    for form, name in (("JSON Lines", "trips.jsonl.gz"), ("CSV", "trips.csv.gz")):
+        unpacking = best_of(lambda out: ["igzip", "-t", path(name)]).seconds
+        bounded(f"{form} in gzip, against its decompression alone (igzip, {unpacking:.2f} s)",
+                ours("taxi", name).seconds / unpacking, 1.2)
     speed = subprocess.check_output(["openssl", "speed", "-mr", "-seconds", "1", "-bytes", "16", "md5"], text=True,
                                     stderr=subprocess.DEVNULL)
     hashing = RECORDS * 16 / float(speed.split()[-1].split(":")[-1])
@@ -142,6 +146,20 @@ def scale():
     bounded("Memory for ten times the trips", large.megabytes / small.megabytes, 10)
 
 
+def comparing(source):
+    with tempfile.TemporaryDirectory() as folder:
+        scenarios = [Path(folder, f"{bound}.tidemark.json") for bound in ("1m", "5m")]
+        for scenario in scenarios:
+            options = {"delay": "gaussian:5m", "out-of-orderness": scenario.name.split(".")[0]}
+            scenario.write_text(json.dumps({"format": "tidemark-scenario", "version": 1, "job": "taxi",
+                                            "inputs": [str(source)], "options": options}))
+        return best_of(lambda out: [TIDEMARK, "compare", *scenarios]).seconds
+
+
+def generating(records):
+    return best_of(lambda out: [TIDEMARK, "generate", "taxi", "--records", records, "--out", f"{out}/trips"]).seconds
+
+
 def features():
     """every other subcommand, on a small and a large input"""
     table("Command", "Synthetic demo", f"{RECORDS:,} trips, CSV")
@@ -155,6 +173,16 @@ def features():
                                         *(("--out", out) if folder else ())]).seconds
         small = "" if words[0] == "flink-sql" else f"{seconds('demo:taxi'):.2f} s"
         row(f"`{' '.join(words)}`", small, f"{seconds(path('trips.csv')):.2f} s")
+    row("`compare`, two bounds on a delay", *(f"{comparing(each):.2f} s" for each in ("demo:taxi", path("trips.csv"))))
+    row("`generate`", *(f"{generating(records):.2f} s" for records in (420_000, RECORDS)))
+
+
+def formats():
+    """the taxi job on the remaining formats"""
+    table("Input", f"{RECORDS:,} trips")
+    for form, name in (("JSON Lines with the trip in an envelope", "nested.jsonl"), ("A JSON array", "array.json"),
+                       ("A `kcat -J` dump", "kcat.jsonl"), ("CSV in zstd", "trips.csv.zst")):
+        row(form, f"{ours('taxi', name).seconds:.2f} s")
 
 
 def window():
@@ -166,7 +194,8 @@ def window():
 
 def main():
     global RUNS
-    benchmarks = {each.__name__: each for each in (taxi, cameras, rides, untuned, overheads, scale, features, window)}
+    benchmarks = {each.__name__: each
+                  for each in (taxi, cameras, rides, untuned, overheads, scale, features, formats, window)}
     parser = argparse.ArgumentParser(
         prog="./dev bench", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
         epilog="\n".join(f"  {name:10} {each.__doc__}" for name, each in benchmarks.items()))

@@ -20,6 +20,13 @@ QUERIES = {
                    "dropoff_datetime + to_days(13 * n::INT) AS dropoff_datetime, COLUMNS('itude') "
                    "FROM 'trips.parquet', range(10) copies(n) ORDER BY n, trip_id",
     "onefold.csv": "SELECT COLUMNS('datetime'), COLUMNS('itude') FROM 'trips.parquet'",
+    "exported.csv": "FROM 'trips.parquet'",
+    "array.json": "FROM 'trips.parquet'",
+    "nested.jsonl": "SELECT 1 AS version, t AS data FROM 'trips.parquet' t",
+    "kcat.jsonl": """SELECT 'trips' AS topic, trip_id % 4 AS "partition", trip_id // 4 AS "offset",
+                            epoch_ms(dropoff_datetime) AS ts, NULL AS key, to_json(t)::VARCHAR AS payload
+                     FROM 'trips.parquet' t""",
+    "trips.csv.zst": "FROM 'trips.parquet'",
     # Three key orders, spaces after colons and commas, and fields that are left out when they are zero.
     "irregular.jsonl": """
         SELECT '{' || array_to_string(list_filter(CASE trip_id % 3 WHEN 0 THEN pairs WHEN 1 THEN list_reverse(pairs)
@@ -29,6 +36,11 @@ QUERIES = {
               FROM (SELECT * REPLACE (strftime(pickup_datetime, '%Y-%m-%dT%H:%M:%SZ') AS pickup_datetime,
                                       strftime(dropoff_datetime, '%Y-%m-%dT%H:%M:%SZ') AS dropoff_datetime)
                     FROM 'trips.parquet') t)""",
+}
+FORMS = {
+    "exported.csv": "(FORCE_QUOTE *, TIMESTAMPFORMAT '%m/%d/%Y %I:%M:%S %p')",
+    "array.json": "(FORMAT json, ARRAY true)",
+    "irregular.jsonl": "(FORMAT csv, HEADER false, QUOTE '', DELIMITER '\t')",
 }
 
 
@@ -48,11 +60,10 @@ def path(name):
         call(TIDEMARK, "generate", "rides", "--out", FOLDER, "--records", RECORDS // 2)
         return target
     draft = FOLDER / f"draft-{name}"
-    if name == "trips.csv.gz":
+    if name.endswith(".gz"):
         with open(draft, "wb") as file:
-            call("igzip", "-3", "-c", "trips.csv", stdout=file)
+            call("igzip", "-3", "-c", target.stem, stdout=file)
     else:
-        form = {"irregular.jsonl": "(FORMAT csv, HEADER false, QUOTE '', DELIMITER '\t')"}.get(
-            name, AS_JSON if name.endswith(".jsonl") else "")
+        form = FORMS.get(name, AS_JSON if name.endswith(".jsonl") else "")
         call(REFERENCE / "duckdb", "-c", f"COPY ({QUERIES[name]}) TO '{draft.name}' {form}")
     return draft.rename(target)
