@@ -4,6 +4,7 @@
 #include "engine/ingest/values/texts.h"
 
 #include <absl/strings/escaping.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <fstream>
@@ -21,11 +22,13 @@ std::string jsonString(std::string_view text) {
 }
 
 /// A member with the bytes as text if they are text.
-std::string bytesMember(std::string_view name, std::string_view bytes) {
+void appendBytesMember(std::string& line, std::string_view name, std::string_view bytes) {
+    line.append(",\"").append(name);
     if (isUtf8(bytes)) {
-        return fmt::format(R"(,"{}":{})", name, jsonString(bytes));
+        appendJsonString(bytes, line.append("\":"));
+    } else {
+        appendJsonString(absl::Base64Escape(std::string(bytes)), line.append("_base64\":"));
     }
-    return fmt::format(R"(,"{}_base64":"{}")", name, absl::Base64Escape(std::string(bytes)));
 }
 
 template <class Value>
@@ -97,7 +100,7 @@ std::string captureHeaderLine(const CaptureHeader& header) {
 std::string captureStartLine(const std::string& shard, const CapturedShard& state) {
     return fmt::format("{{\"shard\":{},\"event\":\"start\"{}{}}}\n", jsonString(shard),
                        state.start ? fmt::format(R"(,"at":{})", state.start->ms) : "",
-                       state.firstOffset.empty() ? "" : bytesMember("next", state.firstOffset));
+                       state.firstOffset.empty() ? "" : R"(,"next":)" + jsonString(state.firstOffset));
 }
 
 std::string captureFinishLine(const std::string& shard, ArrivalTime at) {
@@ -109,10 +112,20 @@ std::string captureClockLine(ArrivalTime clock) {
 }
 
 std::string captureRecordLine(const std::string& shard, const StreamRecord& record, ArrivalTime arrival) {
-    return fmt::format("{{\"shard\":{},\"offset\":{},\"ts\":{}{}{}{}}}\n", jsonString(shard), jsonString(record.offset),
-                       arrival.ms,
-                       arrival == record.timestamp ? "" : fmt::format(R"(,"stamped":{})", record.timestamp.ms),
-                       record.key ? bytesMember("key", *record.key) : "", bytesMember("payload", record.payload));
+    std::string line;
+    line.reserve(2 * record.payload.size() + 200);
+    appendJsonString(shard, line.append(R"({"shard":)"));
+    appendJsonString(record.offset, line.append(R"(,"offset":)"));
+    line.append(R"(,"ts":)").append(fmt::format_int(arrival.ms).c_str());
+    if (arrival != record.timestamp) {
+        line.append(R"(,"stamped":)").append(fmt::format_int(record.timestamp.ms).c_str());
+    }
+    if (record.key) {
+        appendBytesMember(line, "key", *record.key);
+    }
+    appendBytesMember(line, "payload", record.payload);
+    line += "}\n";
+    return line;
 }
 
 CaptureContents scanCapture(const std::filesystem::path& path, Progress& progress) {
