@@ -1,9 +1,10 @@
 #include "engine/connectors/opensearch/documents.h"
 
+#include "engine/ingest/values/texts.h"
+
 #include <fmt/compile.h>
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
 #include <cmath>
 
 namespace tidemark {
@@ -36,18 +37,10 @@ nlohmann::json fieldMapping(ColumnType type) {
     }
 }
 
-void appendJsonText(std::string& out, std::string_view text) {
-    if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
-        out.append(1, '"').append(text).append(1, '"');
-    } else {
-        out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-    }
-}
-
 void appendJsonCell(std::string& out, ColumnType type, const RowBatch::Cells& cells, std::size_t row) {
     const auto to = std::back_inserter(out);
     if (type == ColumnType::Text) {
-        appendJsonText(out, std::get<RowBatch::Texts>(cells)[row]);
+        appendJsonString(printable(std::get<RowBatch::Texts>(cells)[row]), out);
     } else if (type == ColumnType::Number) {
         const double number = std::get<RowBatch::Numbers>(cells)[row];
         std::isfinite(number) ? fmt::format_to(to, "{}", number) : fmt::format_to(to, "null");
@@ -108,7 +101,7 @@ DocumentWriter::DocumentWriter(const SinkTable& table)
     : table_(&table), ending_(fmt::format("\"{}\":\"{}\",\"{}\":\"{}\"}}\n", datasetField, table.dataset, revisionField,
                                           table.revision)) {
     for (const OutputColumn& column : table.columns) {
-        appendJsonText(labels_.emplace_back(), isPlaceColumn(table, column) ? placeKeyword(table) : column.name);
+        appendJsonString(isPlaceColumn(table, column) ? placeKeyword(table) : column.name, labels_.emplace_back());
         labels_.back() += ':';
     }
 }
