@@ -9,7 +9,10 @@
 namespace tidemark {
 
 Exporter::Exporter(const Destination& destination, const SecretPrompt& prompt, Progress& progress)
-    : destination_(destination), sink_(openSink(destination, prompt)) {
+    : Exporter(destination, openSink(destination, prompt), progress) {}
+
+Exporter::Exporter(const Destination& destination, std::unique_ptr<Sink> sink, Progress& progress)
+    : destination_(destination), sink_(std::move(sink)) {
     progress.begin("Connecting");
     try {
         server_ = retrying(
@@ -63,10 +66,14 @@ void Exporter::advanceTo(std::shared_ptr<const Run> run, Cursor cursor, Progress
 }
 
 void Exporter::plan(bool isLive, Progress& progress) {
-    const std::string dataset = datasetIdOf(*run_, progress);
     plans_.clear();
-    for (const auto& output : run_->outputs) {
-        plans_.emplace_back(*run_, *output, dataset, isLive, progress);
+    try {
+        const std::string dataset = datasetIdOf(*run_, progress);
+        for (const auto& output : run_->outputs) {
+            plans_.emplace_back(*run_, *output, dataset, isLive, progress);
+        }
+    } catch (const Error& error) {
+        throw Error("{}\n{}", error.what(), shortfall());
     }
     removed_.assign(plans_.size(), {});
     reached_.reset();
@@ -165,8 +172,11 @@ std::string Exporter::shortfall() const {
     if (total == 0 && !isUncertain_ && !hasPassed_) {
         return "Nothing was written.";
     }
-    return fmt::format("Written: {}.{} Export again to leave exactly one copy.", listInWords(counts),
-                       isUncertain_ ? " The server may also have acted on a request that it did not confirm." : "");
+    return fmt::format("Written: {}.{} {}", listInWords(counts),
+                       isUncertain_ ? " The server may also have acted on a request that it did not confirm." : "",
+                       run_->dataset->openAt
+                           ? "An input that has grown is other data, so let the next export replace these rows."
+                           : "Export again to leave exactly one copy.");
 }
 
 } // namespace tidemark

@@ -25,6 +25,7 @@ class Exporter {
 public:
     /// Logs in, so that a wrong address or password shows before any long work.
     Exporter(const Destination& destination, const SecretPrompt& prompt, Progress& progress);
+    Exporter(const Destination& destination, std::unique_ptr<Sink> sink, Progress& progress);
     Exporter(const Exporter&) = delete;
     Exporter& operator=(const Exporter&) = delete;
     ~Exporter();
