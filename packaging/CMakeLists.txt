@@ -30,6 +30,7 @@ set(bundle "\"${CMAKE_CURRENT_SOURCE_DIR}/bundle\"")
 set(app "\"$<TARGET_FILE:tidemark>\"")
 tidemark_install_by(app "${app} manual man COMMAND gzip -9n OUTPUT_FILE \"\${root}/${data}/man/man1/tidemark.1.gz\"")
 tidemark_install_by(app "${app} manual bash OUTPUT_FILE \"\${root}/${data}/bash-completion/completions/tidemark\"")
+tidemark_install_by(app "${bundle} headers ${app} \"\${root}\"")
 tidemark_install_by(runtime "${bundle} system ${app} \"\${root}\"" EXCLUDE_FROM_ALL)
 
 if(TARGET tidemark-parquet)

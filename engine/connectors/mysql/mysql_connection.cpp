@@ -2,6 +2,7 @@
 
 #include "engine/connectors/mysql/mysql_sink.h"
 
+#include <dlfcn.h>
 #include <errmsg.h>
 #include <fcntl.h>
 #include <mysql.h>
@@ -9,6 +10,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <filesystem>
 #include <future>
 #include <vector>
 
@@ -24,6 +26,17 @@ MYSQL* newMysqlHandle() {
     return handle;
 }
 
+/// MySQL's usual login is a plugin, which the relocatable archive carries beside its copy of the library.
+void useBundledMysqlPlugins(MYSQL* handle) {
+    Dl_info library{};
+    if (dladdr(reinterpret_cast<void*>(&mysql_init), &library) != 0) {
+        const auto folder = std::filesystem::path(library.dli_fname).replace_filename("mariadb-plugins");
+        if (std::error_code ignored; is_directory(folder, ignored)) {
+            mysql_options(handle, MYSQL_PLUGIN_DIR, folder.c_str());
+        }
+    }
+}
+
 void setMysqlOptions(MYSQL* handle, const Url& url, const Destination& destination) {
     const unsigned protocol = MYSQL_PROTOCOL_TCP; // "localhost" would mean a socket file, whatever the port.
     const unsigned connectSeconds = 5;
@@ -36,6 +49,7 @@ void setMysqlOptions(MYSQL* handle, const Url& url, const Destination& destinati
     mysql_options(handle, MYSQL_OPT_WRITE_TIMEOUT, &stallSeconds);
     mysql_options(handle, MYSQL_OPT_LOCAL_INFILE, &off);
     mysql_options(handle, MYSQL_SET_CHARSET_NAME, "utf8mb4");
+    useBundledMysqlPlugins(handle);
     if (!destination.caFile.empty()) {
         mysql_options(handle, MYSQL_OPT_SSL_CA, destination.caFile.c_str());
     }
