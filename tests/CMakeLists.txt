@@ -17,8 +17,8 @@ set_target_properties(fuzz_sources PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(fuzz_sources PRIVATE tidemark_options tidemark_ingest)
 
 # Each Python file drives the executable as a user would. Its folder is its label: ./dev test runs those under
-# services/ (servers) and flink/ (real Flink and DuckDB) only when asked to.
-foreach(label cli services flink)
+# services/ (servers), flink/ (real Flink and DuckDB) and packages/ (the .deb and the archive) only when asked to.
+foreach(label cli services flink packages)
   file(GLOB files CONFIGURE_DEPENDS ${label}/test_*.py)
   foreach(file IN LISTS files)
     cmake_path(GET file STEM name)
