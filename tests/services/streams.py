@@ -1,8 +1,14 @@
 """What the tests of Kafka and Kinesis share."""
 import collections
+import contextlib
+import fcntl
 import json
+import os
+import pty
+import select
 import signal
 import subprocess
+import termios
 import time
 
 from conftest import TIDEMARK
@@ -89,3 +95,38 @@ class Running:
         stdout, stderr = self.process.communicate(timeout=120)
         assert self.process.returncode == status, stderr
         return stdout + stderr
+
+
+class AtTerminal(Running):
+    """A tidemark with a terminal of its own, so that keys such as Ctrl-C work as they do for a person."""
+
+    def __init__(self, *arguments, **options):
+        self.keyboard, self.terminal = pty.openpty()
+        self.shown = b""
+        super().__init__(*arguments, stdin=self.terminal, stderr=self.terminal, start_new_session=True,
+                         preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0), **options)
+
+    def __exit__(self, *_):
+        super().__exit__()
+        os.close(self.keyboard)
+        os.close(self.terminal)
+
+    def look(self):
+        with contextlib.suppress(OSError):
+            while select.select([self.keyboard], [], [], 0)[0]:
+                self.shown += os.read(self.keyboard, 4096)
+        return self.shown.decode()
+
+    def answer(self, prompt, keys):
+        """Types once a prompt for a secret stands, and returns the exit status."""
+        self.wait_until(lambda: prompt in self.look() and not self.echoes())
+        os.write(self.keyboard, keys.encode())
+        deadline = time.monotonic() + 120
+        while self.process.poll() is None:
+            assert time.monotonic() < deadline, self.look()
+            self.look()
+            time.sleep(0.05)
+        return self.process.returncode
+
+    def echoes(self):
+        return bool(termios.tcgetattr(self.keyboard)[3] & termios.ECHO)

@@ -3,6 +3,8 @@ import itertools
 import json
 import os
 import re
+import resource
+import signal
 import stat
 import struct
 from pathlib import Path
@@ -13,7 +15,7 @@ from conftest import read_rows, tidemark
 from services.streams import (JOB, T0, Running, assert_past_never_changes, capture_lines, captured, captured_numbers,
                               clock_marks, events, minute_counts, window_counts, write_events)
 
-TOPICS = " ".join(f"topic{number}:5" for number in range(20))
+TOPICS = " ".join(f"topic{number}:5" for number in range(24))
 UNUSED = (f"topic{number}" for number in itertools.count())
 
 
@@ -128,6 +130,33 @@ def test_a_capture_resumes_after_kill_9_without_loss_or_duplicates(topic):
     topic.send(events(32, 100))
     assert "Resuming" in topic.read().stderr
     assert captured_numbers(topic.capture) == list(range(30, 132))
+
+
+def test_ctrl_c_before_the_end_keeps_the_earlier_results_and_says_how_to_resume(topic):
+    topic.send(events(0, 30))
+    tidemark("run", "events", topic.folder / "in.jsonl", *JOB, "--out", topic.folder / "out")
+    earlier = (topic.folder / "out/windows.csv").read_bytes()
+    topic.send(events(30, 30))
+    with topic.follow("--until", "2200-01-01T00:00:00") as running:
+        running.wait_until(lambda: len(captured(topic.capture)) == 60)
+        said = running.interrupt(status=1)
+    assert "Stopped before the end, with 60 records recorded" in said and str(topic.capture) in said
+    assert (topic.folder / "out/windows.csv").read_bytes() == earlier
+    topic.send(events(60, 30))
+    assert window_counts(topic.read().rows("windows")) == minute_counts(events(0, 90))
+
+
+def test_a_capture_that_ran_out_of_room_says_so_and_resumes_without_loss_or_duplicates(topic):
+    def limit_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+
+    topic.send(events(0, 200))
+    said = tidemark("run", "events", topic.url, *JOB, "--until", "end", "--capture", topic.capture, "--out",
+                    topic.folder / "out", status=1, preexec_fn=limit_files).stderr
+    assert "Cannot write the capture" in said and "to resume" in said
+    topic.read()
+    assert captured_numbers(topic.capture) == list(range(200))
 
 
 def test_only_this_streams_own_capture_is_resumed(topic, new_topic, tmp_path):

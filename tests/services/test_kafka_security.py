@@ -1,17 +1,14 @@
 """Kafka's TLS and SASL settings, against a scripted broker that only logs people in: the mock cluster has neither."""
-import os
-import pty
 import socketserver
-import ssl
 import struct
-import subprocess
 import threading
 
 import pytest
 
 from conftest import tidemark
 from services.conftest import free_port
-from services.streams import Running
+from services.proxies import certificate
+from services.streams import AtTerminal
 
 PASSWORD = 's3"cret pass'
 METADATA, SASL_HANDSHAKE, API_VERSIONS, SASL_AUTHENTICATE = 3, 17, 18, 36
@@ -50,12 +47,7 @@ class Session(socketserver.BaseRequestHandler):
 @pytest.fixture
 def broker(tmp_path):
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Session) as server:
-        server.certificate, key = tmp_path / "broker.pem", tmp_path / "broker.key"
-        subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1",
-                        "-nodes", "-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost", "-keyout", key,
-                        "-out", server.certificate], check=True, capture_output=True)
-        server.tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        server.tls.load_cert_chain(server.certificate, key)
+        server.certificate, server.tls = certificate(tmp_path)
         server.logins, server.daemon_threads = [], True
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield server
@@ -91,15 +83,8 @@ def test_a_wrong_password_from_the_environment_is_reported_but_not_shown(broker,
 def test_the_password_is_asked_for_on_a_terminal_only(broker, command):
     arguments = command("sasl.username=ann", f"ssl.ca.location={broker.certificate}")
     assert "TIDEMARK_KAFKA_PASSWORD" in tidemark(*arguments, status=1).stderr
-    keyboard, terminal = pty.openpty()
-    with Running(*arguments, stdin=terminal, stderr=terminal, start_new_session=True) as running:
-        os.close(terminal)
-        shown = b""
-        while b"Password for ann@" not in shown:
-            shown += os.read(keyboard, 1000)
-        os.write(keyboard, PASSWORD.encode() + b"\n")
-        running.process.wait(120)
-    os.close(keyboard)
+    with AtTerminal(*arguments) as running:
+        running.answer("Password for ann@", PASSWORD + "\n")
     assert broker.logins == [("ann", PASSWORD)]
 
 

@@ -1,11 +1,17 @@
 """Exports to real MySQL and MariaDB servers."""
+import os
+import signal
+import subprocess
+import tempfile
 import threading
 
 import pytest
 
+from conftest import tidemark
 from services.export_rules import ExportRules
 from services.proxies import certificate, tcp_proxy
-from services.stores import SPEED_COLUMNS, Mysql, passages
+from services.stores import SPEED_COLUMNS, START, Mysql, passages
+from services.streams import AtTerminal, Running, captured
 
 USERS_TABLE = ("CREATE TABLE {} (id int auto_increment primary key, start_time bigint, end_time bigint, "
                "monitor_id varchar(255), avg_speed double, car_count int)")
@@ -89,7 +95,8 @@ def test_a_lost_connection_leaves_one_copy(store, cameras, moment):
     store.assert_matches("average_speed", *SPEED_COLUMNS)
 
 
-def test_an_export_killed_before_its_commit_leaves_the_earlier_one_whole(store, cameras):
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_an_export_stopped_before_its_commit_leaves_the_earlier_one_whole(store, cameras, stop):
     store.export(*cameras)
     rows = store.rows("average_speed")
     reached, killed = threading.Event(), threading.Event()
@@ -103,8 +110,10 @@ def test_an_export_killed_before_its_commit_leaves_the_earlier_one_whole(store, 
     with tcp_proxy(int(store.env["TIDEMARK_MYSQL_PORT"]), passes) as port:
         with store.launch(*cameras, "--window", "tumbling:1m", url=through(store, port)) as process:
             assert reached.wait(200)
-            process.kill()
+            process.send_signal(stop)
+            message = process.communicate()[1]
         killed.set()
+    assert stop == signal.SIGKILL or (process.returncode, message[-32:]) == (1, "Cancelled.\nNothing was written.\n")
     assert store.rows("average_speed") == rows
     store.export(*cameras, "--window", "tumbling:1m")
     store.assert_matches("average_speed", *SPEED_COLUMNS)
@@ -125,3 +134,58 @@ def test_a_wrong_password_is_named_but_never_shown(store, cameras):
 def test_a_server_that_the_ca_file_does_not_vouch_for_gets_nothing(store, cameras, tmp_path):
     assert "Cannot connect securely" in store.export(*cameras, "--ca-file", certificate(tmp_path)[0], status=1)
     assert store.rows("average_speed") == []
+
+
+def test_an_export_goes_over_tls_to_the_host_that_the_certificate_names(server, cameras, tmp_path):
+    store = Mysql(server("mysql"), tmp_path / "out")  # MariaDB cannot take a certificate while it runs.
+    public = certificate(tmp_path)[0]
+    socket = f"{store.server.folder or tempfile.gettempdir()}/tidemark-services-{os.geteuid()}/mysql/socket"
+    subprocess.run([store.env["TIDEMARK_MYSQL_CLIENT"], "--no-defaults", "-uroot", "-S", socket, "-e", f"""
+        SET GLOBAL ssl_ca = '{public}', GLOBAL ssl_cert = '{public}', GLOBAL ssl_key = '{public.with_suffix(".key")}';
+        ALTER INSTANCE RELOAD TLS;
+        CREATE USER {store.prefix}@'127.0.0.1' IDENTIFIED BY 'tidemark' REQUIRE SSL;
+        GRANT SELECT, INSERT, DELETE, CREATE ON tidemark.* TO {store.prefix}@'127.0.0.1'"""], check=True)
+    secure = (*cameras, "--user", store.prefix, "--ca-file", public)
+    by_name = store.url.replace("127.0.0.1", "localhost")
+    assert "refused the login" in store.export(*secure[:-2], url=by_name, status=1)
+    assert "Cannot connect securely" in store.export(*secure, status=1)
+    assert store.rows("average_speed") == []
+    store.export(*secure, url=by_name)
+    store.assert_matches("average_speed", *SPEED_COLUMNS)
+
+
+def at_terminal(store, cameras):
+    return AtTerminal(*store.arguments(*cameras), env={**store.env, "TIDEMARK_MYSQL_PASSWORD": ""})
+
+
+def test_a_password_typed_at_the_prompt_logs_in_and_is_never_shown(store, cameras):
+    with at_terminal(store, cameras) as running:
+        assert running.answer("Password for tidemark@127.0.0.1: ", "hunter2\n") == 1
+        assert "refused the login" in running.look() and "hunter2" not in running.look()
+    with at_terminal(store, cameras) as running:
+        assert running.answer("Password for", "tidemark\n") == 0 and running.echoes()
+    store.assert_matches("average_speed", *SPEED_COLUMNS)
+
+
+def test_ctrl_c_at_the_prompt_ends_the_run_and_gives_the_terminal_back(store, cameras):
+    with at_terminal(store, cameras) as running:
+        assert running.answer("Password for", "hun\x03") == 1
+        assert "Cancelled." in running.look() and running.echoes()
+
+
+def test_a_followed_stream_is_exported_at_ctrl_c_and_replaced_once_it_has_grown(store, server, tmp_path):
+    topic = f"kafka://{server('kafka', TIDEMARK_KAFKA_TOPICS='mysql:2 mariadb:2').url}/{store.server.name}"
+    stream = ("cameras", topic, "--capture", tmp_path / "capture")
+    tidemark("replay", passages(tmp_path / "a.jsonl"), "--to", topic, "--event-timestamps")
+    with Running(*store.arguments(*stream), env=store.env) as running:
+        running.wait_until(lambda: len(captured(tmp_path / "capture")) == 200)
+        assert "Wrote " in running.interrupt()
+    store.assert_matches("average_speed", *SPEED_COLUMNS)
+    rows = store.rows("average_speed")
+
+    tidemark("replay", passages(tmp_path / "b.jsonl", start=START + 600), "--to", topic, "--event-timestamps")
+    assert "--replace" in store.export(*stream, "--until", "end", status=1)
+    assert store.rows("average_speed") == rows
+    store.export(*stream, "--until", "end", "--replace")
+    store.assert_matches("average_speed", *SPEED_COLUMNS)
+    assert sum(int(row["car_count"]) for row in store.rows("average_speed")) == 400 * 5

@@ -4,6 +4,8 @@ import hashlib
 import hmac
 import json
 import re
+import signal
+import threading
 
 import pytest
 
@@ -127,6 +129,32 @@ def test_a_failure_says_what_was_written_and_the_next_export_completes_it(store,
     store.export(*taxi)
     store.assert_matches("pickup_count", "location", "timestamp")
     store.assert_matches("trip_duration", "location", "timestamp")
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_an_export_that_is_stopped_takes_nothing_from_the_earlier_one(store, cameras, stop):
+    store.export(*cameras)
+    earlier = store.held("average_speed", *SPEED_COLUMNS)
+    reached, stopped = threading.Event(), threading.Event()
+
+    def answer(request):
+        reply = request.forward()
+        if "_bulk" not in request.path:
+            return reply
+        reached.set()
+        stopped.wait()
+
+    with http_proxy(store.url, answer) as port:
+        with store.launch(*cameras, "--window", "tumbling:1m", url=f"http://127.0.0.1:{port}") as process:
+            assert reached.wait(200)
+            process.send_signal(stop)
+            message = process.communicate()[1]
+        stopped.set()
+    assert stop == signal.SIGKILL or (process.returncode == 1 and "a request that it did not confirm" in message)
+    assert store.held("average_speed", *SPEED_COLUMNS) == sorted(
+        earlier + store.written("average_speed", *SPEED_COLUMNS))
+    store.export(*cameras, "--window", "tumbling:1m")
+    store.assert_matches("average_speed", *SPEED_COLUMNS)
 
 
 def test_a_password_goes_only_to_a_server_whose_certificate_holds(store, cameras, tmp_path):
