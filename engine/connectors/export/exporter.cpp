@@ -7,6 +7,16 @@
 #include <fmt/format.h>
 
 namespace tidemark {
+namespace {
+
+/// Whether the same has happened at `cursor` in a run with more of the open input. An invented delay can put a new
+/// record before it, and the input's end can put the drain there.
+bool sharesPast(const Run& grown, const Run& earlier, Cursor cursor) {
+    return &grown == &earlier || (grown.watermarks->drain() > cursor &&
+                                  grown.arrivals->cursorAt(cursor.time) == earlier.arrivals->cursorAt(cursor.time));
+}
+
+} // namespace
 
 Exporter::Exporter(const Destination& destination, const SecretPrompt& prompt, Progress& progress)
     : Exporter(destination, openSink(destination, prompt), progress) {}
@@ -46,11 +56,13 @@ void Exporter::exportAll(std::shared_ptr<const Run> run, Progress& progress) {
 }
 
 void Exporter::advanceTo(std::shared_ptr<const Run> run, Cursor cursor, Progress& progress) {
-    run_ = std::move(run);
-    if (!reached_) {
-        plan(true, progress);
-    } else if (cursor <= *reached_) {
+    const bool goesOn = reached_ && sharesPast(*run, *run_, *reached_);
+    if (reached_ && cursor <= *reached_ && (goesOn || cursor < run->watermarks->end())) {
         return;
+    }
+    run_ = std::move(run);
+    if (!goesOn) {
+        plan(true, progress);
     }
     persevere(progress, [&] {
         if (const std::optional<Cursor> from = std::exchange(reached_, std::nullopt)) {
@@ -66,17 +78,21 @@ void Exporter::advanceTo(std::shared_ptr<const Run> run, Cursor cursor, Progress
 }
 
 void Exporter::plan(bool isLive, Progress& progress) {
-    plans_.clear();
+    const bool wasLive = std::exchange(reached_, std::nullopt).has_value();
+    std::vector<TablePlan> plans;
     try {
-        const std::string dataset = datasetIdOf(*run_, progress);
+        if (!isLive || !wasLive) {
+            dataset_ = datasetIdOf(*run_, progress);
+            wasOpen_ = run_->dataset->openAt.has_value();
+        }
         for (const auto& output : run_->outputs) {
-            plans_.emplace_back(*run_, *output, dataset, isLive, progress);
+            plans.emplace_back(*run_, *output, dataset_, isLive, progress);
         }
     } catch (const Error& error) {
         throw Error("{}\n{}", error.what(), shortfall());
     }
+    plans_ = std::move(plans);
     removed_.assign(plans_.size(), {});
-    reached_.reset();
 }
 
 void Exporter::persevere(Progress& progress, const std::function<void()>& work) {
@@ -174,9 +190,8 @@ std::string Exporter::shortfall() const {
     }
     return fmt::format("Written: {}.{} {}", listInWords(counts),
                        isUncertain_ ? " The server may also have acted on a request that it did not confirm." : "",
-                       run_->dataset->openAt
-                           ? "An input that has grown is other data, so let the next export replace these rows."
-                           : "Export again to leave exactly one copy.");
+                       wasOpen_ ? "An input that has grown is other data, so let the next export replace these rows."
+                                : "Export again to leave exactly one copy.");
 }
 
 } // namespace tidemark

@@ -38,7 +38,8 @@ public:
     /// Writes the final results.
     void exportAll(std::shared_ptr<const Run> run, Progress& progress);
     /// Makes the server hold what has been emitted at `cursor`. Later calls send only what has changed, and nothing for
-    /// a cursor that has gone back. Their runs must be the first one, or that run with more of its open input.
+    /// a cursor that has gone back. Their runs must be the first one, or that run with more of its open input, or
+    /// all of it.
     void advanceTo(std::shared_ptr<const Run> run, Cursor cursor, Progress& progress);
 
     /// A sentence for each table: what has been written and removed.
@@ -64,6 +65,8 @@ private:
     std::unique_ptr<Sink> sink_;
     std::string server_;
     std::shared_ptr<const Run> run_;
+    std::string dataset_;  ///< A live export keeps the one that it began with, however its input grows.
+    bool wasOpen_ = false; ///< The input was open then.
     std::vector<TablePlan> plans_;
     std::vector<Removed> removed_;
     bool hasPassed_ = false;        ///< A whole pass has ended, so earlier rows may be gone even if none was written.

@@ -17,7 +17,7 @@ namespace {
 using KeyCount = std::tuple<std::string, std::int64_t, std::int64_t>;
 using HeldRows = std::map<std::pair<std::int64_t, std::uint64_t>, KeyCount>;
 
-/// Holds the rows of the events job by their ids, as a server does.
+/// Holds the rows of the events job by their ids, as a server does. A pass leaves only the rows that it writes.
 class MemorySink final : public Sink {
 public:
     explicit MemorySink(HeldRows& held) : held_(&held) {}
@@ -25,7 +25,7 @@ public:
     std::string greet(Progress&) override { return "Memory"; }
     [[nodiscard]] std::string describe(const SinkTable& table) const override { return table.name; }
     std::uint64_t inspect(const SinkTable&, Progress&) override { return 0; }
-    void begin(std::span<const SinkTable>, Progress&) override {}
+    void begin(std::span<const SinkTable>, Progress&) override { held_->clear(); }
     std::uint64_t removeStale(const SinkTable&, Progress&) override { return 0; }
     std::uint64_t removeOthers(const SinkTable&, Progress&) override { return 0; }
     void commit(Progress&) override {}
@@ -58,8 +58,9 @@ using TimesByKey = std::map<std::string, std::multiset<std::int64_t>>;
 struct GrowingExport {
     static constexpr std::int64_t start = 1'700'000'040'000;
 
-    GrowingExport(const std::string& window, std::uint64_t seed)
+    GrowingExport(const std::string& window, std::uint64_t seed, const std::vector<SettingChange>& more = {})
         : scenario(eventsScenario({{"window", window}, {"time", "time"}, {"key", "key"}, {"allowed-lateness", "1h"}})) {
+        scenario = withChanges(scenario, more);
         scenario.input.inputs = {(folder.path() / "capture").string()};
         std::mt19937_64 draw(seed);
         for (int second = 0; second < 100; ++second) {
@@ -72,6 +73,7 @@ struct GrowingExport {
             }
         }
         append("last", start + 600'000);
+        now = now + 1min;
         refresh();
     }
 
@@ -81,9 +83,9 @@ struct GrowingExport {
         capture.append(captureRecordLine("t-0", {.offset = "0", .timestamp = now, .payload = payload}, now));
     }
 
-    void refresh() {
+    void refresh(bool isOpen = true) {
         capture.flush();
-        scenario.input.clock = now + 500ms;
+        scenario.input.clock = isOpen ? std::optional(now + 500ms) : std::nullopt;
         const auto run = runScenario(scenario, progress);
         exporter.advanceTo(run, run->watermarks->end(), progress);
     }
@@ -124,11 +126,27 @@ std::multiset<KeyCount> countedBy(const TimesByKey& times, const auto& startOf) 
     return rows;
 }
 
+std::multiset<KeyCount> inTenSeconds(const TimesByKey& times) {
+    return countedBy(times, [](auto time, auto, auto) { return time - time % 10'000; });
+}
+
 TEST(ExportOfAGrowingStream, holdsEachWindowOnceWithItsLateRecords) {
     for (std::uint64_t seed = 1; seed <= 3; ++seed) {
         const GrowingExport stream("tumbling:10s", seed);
-        EXPECT_EQ(stream.rows(), countedBy(stream.times, [](auto time, auto, auto) { return time - time % 10'000; }));
+        EXPECT_EQ(stream.rows(), inTenSeconds(stream.times));
     }
+}
+
+TEST(ExportOfAGrowingStream, missesNoRecordThatAnInventedDelayPutsBeforeWhatWasSent) {
+    const GrowingExport stream("tumbling:10s", 1, {{"delay", "uniform:20s"}});
+    EXPECT_EQ(stream.rows(), inTenSeconds(stream.times));
+}
+
+TEST(ExportOfAGrowingStream, getsTheOpenWindowsWhenRecordingStopsAfterASilence) {
+    GrowingExport stream("tumbling:10s", 1);
+    stream.refresh(false);
+    stream.times["last"].insert(GrowingExport::start + 600'000);
+    EXPECT_EQ(stream.rows(), inTenSeconds(stream.times));
 }
 
 TEST(ExportOfAGrowingStream, takesBackSessionsThatLaterRecordsJoin) {
