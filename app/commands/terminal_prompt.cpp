@@ -1,7 +1,12 @@
 #include "app/commands/terminal_prompt.h"
 
+#include "engine/base/error.h"
+
 #include <fmt/core.h>
+#include <openssl/evp.h>
 #include <unistd.h>
+
+#include <array>
 
 namespace tidemark {
 
@@ -11,9 +16,14 @@ SecretPrompt terminalPrompt(TerminalProgress& terminal) {
             return Secret();
         }
         terminal.hide();
-        const char* typed = getpass(fmt::format("Password for {}: ", account).c_str());
+        // Unlike getpass(), this lets Ctrl-C through.
+        std::array<char, 4096> typed{};
+        const std::string question = fmt::format("Password for {}: ", account);
+        if (EVP_read_pw_string(typed.data(), typed.size() - 1, question.c_str(), 0) != 0) {
+            throw Cancelled();
+        }
         terminal.progress().check();
-        return Secret(typed == nullptr ? "" : typed);
+        return Secret(typed.data());
     };
 }
 
