@@ -146,14 +146,23 @@ struct Bookmark {
     friend bool operator==(const Bookmark&, const Bookmark&) = default;
 };
 
+/// What an input's file or folder held, whatever its name, place and dates.
+struct Fingerprint {
+    std::uint64_t bytes = 0;
+    std::uint64_t hashedBytes = 0; ///< How many of them `hash` covers. 0 where only the size is known.
+    std::string hash;
+
+    friend bool operator==(const Fingerprint&, const Fingerprint&) = default;
+};
+
 /// What a scenario remembers besides the run. None of it changes a result.
 struct Annotations {
     std::optional<Cursor> cursor;
     std::vector<Breakpoint> breakpoints;
     std::vector<Bookmark> bookmarks;
     std::string lesson; ///< The name of the built-in lesson whose text goes with this scenario, if any.
-    /// Each input file's size when the scenario was saved, to notice data that has changed since.
-    std::map<std::string, std::uint64_t> inputSizes;
+    /// By input, as of when the scenario was saved, to notice data that has changed since.
+    std::map<std::string, Fingerprint> fingerprints;
 
     friend bool operator==(const Annotations&, const Annotations&) = default;
 };

@@ -4,6 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/base/secret.h"
 #include "engine/base/text.h"
+#include "engine/settings/fingerprint.h"
 #include "engine/settings/job_presets.h"
 #include "engine/settings/settings.h"
 #include "engine/settings/spelling.h"
@@ -11,6 +12,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <array>
 #include <limits>
 
@@ -21,7 +23,7 @@ namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
 constexpr std::string_view scenarioFormat = "tidemark-scenario";
-constexpr int scenarioVersion = 1;
+constexpr int scenarioVersion = 2; // Version 1 is the same without hashes.
 constexpr std::array<std::string_view, 6> breakpointNames{"window-fires",  "record-late",      "shard-idle",
                                                           "shard-returns", "watermark-stalls", "key-appears"};
 
@@ -61,6 +63,19 @@ Cursor cursorFrom(const StoredValue& value, const TimeZone& zone) {
     return {arrivalFrom(value["time"], zone),
             static_cast<Position>(value["arrived"].wholeNumber(0, std::numeric_limits<Position>::max())),
             value["ticked"].flag()};
+}
+
+Json inputJson(const std::string& input, const Annotations& annotations, const fs::path& folder) {
+    Json entry{{"path", storedPath(input, folder)}};
+    if (const auto found = annotations.fingerprints.find(input); found != annotations.fingerprints.end()) {
+        const Fingerprint& print = found->second;
+        entry["bytes"] = print.bytes;
+        if (print.hashedBytes > 0) {
+            entry["hashed"] = print.hashedBytes;
+            entry["hash"] = print.hash;
+        }
+    }
+    return entry;
 }
 
 Json optionsJson(const Scenario& scenario, const fs::path& folder) {
@@ -166,9 +181,15 @@ void readInput(const StoredValue& entry, const fs::path& folder, Scenario& scena
     if (isBare) {
         return;
     }
-    entry.allowOnly({"path", "bytes"});
+    entry.allowOnly({"path", "bytes", "hashed", "hash"});
     if (const auto bytes = entry.find("bytes")) {
-        scenario.annotations.inputSizes[input] = bytes->wholeNumber(0, std::numeric_limits<std::int64_t>::max());
+        Fingerprint& print = scenario.annotations.fingerprints[input];
+        const std::int64_t size = bytes->wholeNumber(0, std::numeric_limits<std::int64_t>::max());
+        print.bytes = size;
+        if (const auto hash = entry.find("hash")) {
+            print.hashedBytes = entry["hashed"].wholeNumber(0, size);
+            print.hash = hash->text();
+        }
     }
 }
 
@@ -200,8 +221,8 @@ Scenario scenarioFrom(const Json& json, const fs::path& folder) {
     }
     const StoredValue root(json);
     if (const std::int64_t version = root["version"].wholeNumber(1, std::numeric_limits<int>::max());
-        version != scenarioVersion) {
-        throw Error("it has format version {}, and this release knows version {}. Use a newer Tidemark.", version,
+        version > scenarioVersion) {
+        throw Error("it has format version {}, and this release knows those up to {}. Use a newer Tidemark.", version,
                     scenarioVersion);
     }
     root.allowOnly(
@@ -219,6 +240,18 @@ Scenario scenarioFrom(const Json& json, const fs::path& folder) {
     }
     readAnnotations(root, scenario.input.timeZone, scenario.annotations);
     return scenario;
+}
+
+void refuseToReplaceData(const Scenario& scenario, const fs::path& path) {
+    std::vector<fs::path> files{scenario.zonesFile, scenario.monitorsFile};
+    for (const std::string& input : scenario.input.inputs) {
+        std::ranges::copy(dataFilesAt(input), std::back_inserter(files));
+    }
+    for (const fs::path& file : files) {
+        if (std::error_code ignored; fs::equivalent(file, path, ignored)) {
+            throw Error("{} is an input of this scenario. Choose another name.", path.string());
+        }
+    }
 }
 
 } // namespace
@@ -239,12 +272,7 @@ std::string formatScenario(const Scenario& scenario, const fs::path& folder) {
               {"inputs", Json::array()},
               {"options", optionsJson(scenario, folder)}};
     for (const std::string& input : scenario.input.inputs) {
-        Json entry{{"path", storedPath(input, folder)}};
-        if (const auto size = scenario.annotations.inputSizes.find(input);
-            size != scenario.annotations.inputSizes.end()) {
-            entry["bytes"] = size->second;
-        }
-        json["inputs"].push_back(entry);
+        json["inputs"].push_back(inputJson(input, scenario.annotations, folder));
     }
     for (const SandboxRecord& record : scenario.input.sandbox) {
         json["sandbox"]["records"].push_back(
@@ -271,14 +299,14 @@ Scenario loadScenario(const fs::path& path) {
 }
 
 void saveScenario(Scenario scenario, const fs::path& path) {
-    scenario.annotations.inputSizes.clear();
-    for (const std::string& input : scenario.input.inputs) {
-        std::error_code failure;
-        if (fs::equivalent(input, path, failure)) {
-            throw Error("{} is an input of this scenario. Choose another name.", path.string());
-        }
-        if (const std::uintmax_t size = fs::file_size(input, failure); !failure) {
-            scenario.annotations.inputSizes[input] = size;
+    refuseToReplaceData(scenario, path);
+    // The window saves and opens without a worker, so all inputs together must take only a few milliseconds.
+    constexpr std::uint64_t mostHashedBytes = std::uint64_t{32} << 20U;
+    const std::vector<std::string>& inputs = scenario.input.inputs;
+    scenario.annotations.fingerprints.clear();
+    for (const std::string& input : inputs) {
+        if (const auto print = fingerprintOf(input, mostHashedBytes / inputs.size())) {
+            scenario.annotations.fingerprints[input] = *print;
         }
     }
     writeFile(path, formatScenario(scenario, fs::absolute(path).parent_path()));
@@ -287,17 +315,20 @@ void saveScenario(Scenario scenario, const fs::path& path) {
 std::vector<std::string> changedInputs(const Scenario& scenario) {
     std::vector<std::string> sentences;
     for (const std::string& input : scenario.input.inputs) {
-        const auto saved = scenario.annotations.inputSizes.find(input);
-        if (saved == scenario.annotations.inputSizes.end()) {
+        const auto found = scenario.annotations.fingerprints.find(input);
+        if (found == scenario.annotations.fingerprints.end()) {
             continue;
         }
-        std::error_code failure;
-        const std::uintmax_t size = fs::file_size(input, failure);
-        if (failure) {
+        const Fingerprint& saved = found->second;
+        const std::optional<Fingerprint> now = fingerprintOf(input, saved.hashedBytes);
+        if (!now) {
             sentences.push_back(fmt::format("{} has moved or gone since this scenario was saved.", input));
-        } else if (size != saved->second) {
+        } else if (now->bytes != saved.bytes) {
             sentences.push_back(fmt::format("{} has changed since this scenario was saved: it had {}, and has {}.",
-                                            input, countOf(saved->second, "byte"), formatCount(size)));
+                                            input, countOf(saved.bytes, "byte"), formatCount(now->bytes)));
+        } else if (now->hashedBytes > 0 && now->hash != saved.hash) {
+            sentences.push_back(fmt::format(
+                "{} has changed since this scenario was saved: it has the same size, but other contents.", input));
         }
     }
     return sentences;

@@ -19,7 +19,7 @@ inline constexpr std::string_view scenarioSuffix = ".tidemark.json";
 [[nodiscard]] std::string formatScenario(const Scenario& scenario, const std::filesystem::path& folder);
 
 [[nodiscard]] Scenario loadScenario(const std::filesystem::path& path);
-/// Also notes the size of each input file.
+/// Also notes each input's fingerprint. Refuses to replace a file that the scenario reads.
 void saveScenario(Scenario scenario, const std::filesystem::path& path);
 
 /// A sentence for each input that has moved or changed since the scenario was saved.

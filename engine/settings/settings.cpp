@@ -40,11 +40,7 @@ const Setting& settingNamed(std::string_view name) {
 
 void applyChange(Scenario& scenario, const SettingChange& change) {
     const Setting& setting = settingNamed(change.name);
-    try {
-        setting.set(scenario, change.value);
-    } catch (const UsageError& error) {
-        throw UsageError("--{}: {}", setting.name, error.what());
-    }
+    forOption(setting.name, [&] { setting.set(scenario, change.value); });
 }
 
 Scenario withChanges(Scenario scenario, std::span<const SettingChange> changes) {

@@ -99,6 +99,26 @@ std::string Aggregate::columnName() const {
     return field.empty() ? name : name + "_" + field;
 }
 
+std::map<std::string, std::string> parseColumnMeanings(std::string_view text) {
+    std::map<std::string, std::string> columns;
+    for (const std::string& line : split(text, '\n')) {
+        const std::size_t equals = line.find('=');
+        if (equals == std::string::npos || equals == 0 || equals + 1 == line.size()) {
+            throw UsageError("\"{}\" is not NAME=FIELD, as in dropoff_datetime=end_time.", line);
+        }
+        columns[std::string(trimmed(line.substr(0, equals)))] = trimmed(line.substr(equals + 1));
+    }
+    return columns;
+}
+
+std::string formatColumnMeanings(const std::map<std::string, std::string>& columns) {
+    std::string text;
+    for (const auto& [meaning, field] : columns) {
+        text += fmt::format("{}{}={}", text.empty() ? "" : "\n", meaning, field);
+    }
+    return text;
+}
+
 Delay parseDelay(std::string_view text) {
     const auto [name, scale] = cutAt(text, ':');
     return {static_cast<Delay::Shape>(parseChoice(name, delayShapeNames)), parseDurationAtLeast(scale, 0ms)};

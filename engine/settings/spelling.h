@@ -2,6 +2,7 @@
 
 // How settings' values are written. Each parser throws UsageError, quoting the value and showing a good one.
 
+#include "engine/base/error.h"
 #include "engine/settings/scenario.h"
 
 #include <span>
@@ -9,6 +10,16 @@
 #include <string_view>
 
 namespace tidemark {
+
+/// What parse() returns. If it refuses the value, the message begins with the option, named here without its dashes.
+template <class Parse>
+auto forOption(std::string_view name, Parse parse) {
+    try {
+        return parse();
+    } catch (const UsageError& error) {
+        throw UsageError("--{}: {}", name, error.what());
+    }
+}
 
 /// What stands before and after the first separator, trimmed.
 [[nodiscard]] std::pair<std::string_view, std::string_view> cutAt(std::string_view text, char separator);
@@ -23,6 +34,10 @@ namespace tidemark {
 
 [[nodiscard]] Aggregate parseAggregate(std::string_view text);
 [[nodiscard]] std::string formatAggregate(const Aggregate& aggregate);
+
+/// A NAME=FIELD on each line.
+[[nodiscard]] std::map<std::string, std::string> parseColumnMeanings(std::string_view text);
+[[nodiscard]] std::string formatColumnMeanings(const std::map<std::string, std::string>& columns);
 
 [[nodiscard]] Delay parseDelay(std::string_view text);
 [[nodiscard]] std::string formatDelay(const Delay& delay);

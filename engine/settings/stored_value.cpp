@@ -103,9 +103,13 @@ nlohmann::ordered_json parseStoredJson(std::string_view text) {
     try {
         return Json::parse(text, limitNesting);
     } catch (const Json::exception& error) {
-        const std::string_view message = error.what();
-        throw Error("{}.", message.substr(message.find(' ') + 1)); // Without the library's code for it.
+        refuseJson(error);
     }
+}
+
+void refuseJson(const std::exception& error) {
+    const std::string_view message = error.what();
+    throw Error("{}.", message.substr(message.find(' ') + 1));
 }
 
 } // namespace tidemark

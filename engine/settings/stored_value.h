@@ -3,6 +3,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include <cstdint>
+#include <exception>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -47,5 +48,7 @@ private:
 
 /// Throws an Error that gives the line and column of a fault.
 [[nodiscard]] nlohmann::ordered_json parseStoredJson(std::string_view text);
+/// Throws what the JSON library has thrown again as an Error, without the library's code for it.
+[[noreturn]] void refuseJson(const std::exception& error);
 
 } // namespace tidemark

@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/jobs/trace/trace_script.h"
+#include "engine/settings/stored_value.h"
 
 #include <nlohmann/json.hpp>
 
@@ -189,8 +190,7 @@ std::string traceOf(std::string_view scenarioJson, FlinkVersion flink) {
         } while (!(scenarios >> std::ws).eof());
         return traces;
     } catch (const nlohmann::json::exception& error) {
-        const std::string_view message = error.what();
-        throw Error("{}.", message.substr(message.find(' ') + 1)); // Without the library's code for it.
+        refuseJson(error);
     }
 }
 

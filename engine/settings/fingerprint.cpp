@@ -1,0 +1,100 @@
+#include "engine/settings/fingerprint.h"
+
+#include "engine/settings/scenario_file.h"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <fstream>
+#include <memory>
+
+namespace tidemark {
+namespace {
+
+/// Hashes stretches of several files as if they were one.
+class StretchHasher {
+public:
+    explicit StretchHasher(const std::vector<std::filesystem::path>& files) : files_(&files) {
+        for (const std::filesystem::path& file : files) {
+            std::error_code failure;
+            const std::uintmax_t bytes = std::filesystem::file_size(file, failure);
+            starts_.push_back(starts_.back() + (failure ? 0 : bytes));
+        }
+        XXH3_64bits_reset(state_.get());
+    }
+
+    [[nodiscard]] std::uint64_t size() const { return starts_.back(); }
+    [[nodiscard]] std::string hash() const { return fmt::format("{:016x}", XXH3_64bits_digest(state_.get())); }
+
+    /// False if a file cannot be read.
+    [[nodiscard]] bool add(std::uint64_t begin, std::uint64_t end) {
+        while (begin < end) {
+            const auto next = std::ranges::upper_bound(starts_, begin);
+            const std::uint64_t count = std::min<std::uint64_t>(std::min(end, *next) - begin, buffer_.size());
+            std::ifstream file((*files_)[next - starts_.begin() - 1], std::ios::binary);
+            file.seekg(static_cast<std::streamoff>(begin - *std::prev(next)));
+            if (!file.read(buffer_.data(), static_cast<std::streamsize>(count))) {
+                return false;
+            }
+            XXH3_64bits_update(state_.get(), buffer_.data(), count);
+            begin += count;
+        }
+        return true;
+    }
+
+private:
+    const std::vector<std::filesystem::path>* files_;
+    std::vector<std::uint64_t> starts_{0}; ///< Where each file begins, and where the last ends.
+    std::string buffer_ = std::string(std::size_t{1} << 17U, '\0');
+    std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state_{XXH3_createState(), XXH3_freeState};
+};
+
+} // namespace
+
+bool isBesideData(const std::filesystem::path& relative) {
+    return std::ranges::any_of(relative, [](const std::filesystem::path& part) {
+        return part != "." && part != ".." && (part.native().starts_with('.') || part.native().starts_with('_'));
+    });
+}
+
+std::vector<std::filesystem::path> dataFilesAt(const std::string& input) {
+    if (!isPathInput(input)) {
+        return {};
+    }
+    std::error_code failure;
+    if (std::filesystem::is_regular_file(input, failure)) {
+        return {input};
+    }
+    std::vector<std::filesystem::path> files;
+    for (std::filesystem::recursive_directory_iterator entry(input, failure); entry != end(entry);
+         entry.increment(failure)) {
+        if (isBesideData(entry->path().filename())) {
+            entry.disable_recursion_pending();
+        } else if (entry->is_regular_file(failure) && !entry->path().native().ends_with(scenarioSuffix)) {
+            files.push_back(entry->path());
+        }
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
+std::optional<Fingerprint> fingerprintOf(const std::string& input, std::uint64_t mostHashedBytes) {
+    // Saved scenarios hold these hashes, so the choice of bytes is a part of their format.
+    constexpr std::uint64_t stretches = 64;
+    const std::vector<std::filesystem::path> files = dataFilesAt(input);
+    if (files.empty()) {
+        return std::nullopt;
+    }
+    StretchHasher hasher(files);
+    const std::uint64_t hashed = std::min(hasher.size(), mostHashedBytes);
+    for (std::uint64_t index = 0; index < stretches; ++index) {
+        const std::uint64_t skipped = (hasher.size() - hashed) * index / (stretches - 1);
+        if (!hasher.add(skipped + hashed * index / stretches, skipped + hashed * (index + 1) / stretches)) {
+            return Fingerprint{hasher.size()};
+        }
+    }
+    return Fingerprint{hasher.size(), hashed, hashed == 0 ? "" : hasher.hash()};
+}
+
+} // namespace tidemark
