@@ -1,5 +1,6 @@
 #include "engine/analysis/activity.h"
 
+#include "engine/analysis/travel/firings.h"
 #include "engine/operators/ride_operator.h"
 
 #include <algorithm>
@@ -11,9 +12,11 @@ Activity activityAt(const Run& run, Cursor cursor) {
     if (windows == nullptr) {
         return {cursor.arrived, run.rides->tallyAt(cursor).emitted, 0};
     }
-    const std::vector<Position>& late = windows->fates().late;
-    return {cursor.arrived, windows->firedCount(cursor),
-            static_cast<std::uint64_t>(std::ranges::lower_bound(late, cursor.arrived) - late.begin())};
+    const auto arrivedOf = [&](const std::vector<Position>& positions) {
+        return static_cast<std::uint64_t>(std::ranges::lower_bound(positions, cursor.arrived) - positions.begin());
+    };
+    return {cursor.arrived, Firings(*windows).countAt(cursor) + arrivedOf(windows->fates().refiring),
+            arrivedOf(windows->fates().late)};
 }
 
 } // namespace tidemark

@@ -1,3 +1,4 @@
+#include "engine/analysis/activity.h"
 #include "engine/analysis/state_size.h"
 #include "engine/analysis/travel.h"
 #include "engine/analysis/travel/inspection.h"
@@ -134,6 +135,38 @@ TEST(Travel, stepBackUndoesStepForward) {
             for (const Cursor cursor : everyStep(*run, step)) {
                 RC_ASSERT(stepBack(*run, cursor, step) == std::exchange(before, cursor));
             }
+        }
+    }));
+}
+
+TEST(Activity, countsASessionEachTimeThatItFires) {
+    // The session [0, 10) fires at 20. At 30 a straggler makes it [0, 15), which fires at once, and at 40 another makes
+    // it [0, 24), which fires at 45. The session [26, 36) fires at 50.
+    const auto run = runOf({{0, "a", 1, 0, 0},
+                            {20, "-", 1, 0, 20},
+                            {5, "a", 1, 0, 30},
+                            {14, "a", 1, 0, 40},
+                            {26, "b", 1, 0, 45},
+                            {50, "-", 1, 0, 50}},
+                           {{"window", "session:10ms"}, {"allowed-lateness", "1s"}, {"watermark-interval", "1ms"}});
+    std::vector<std::uint64_t> firings;
+    for (const std::int64_t time : {19, 20, 30, 45, 50}) {
+        firings.push_back(activityAt(*run, run->arrivals->cursorAt({time})).firings);
+    }
+    EXPECT_EQ(firings, (std::vector<std::uint64_t>{0, 1, 2, 3, 4}));
+}
+
+TEST(Activity, risesAtEveryFiring) {
+    EXPECT_TRUE(rc::check([](std::uint64_t seed) {
+        const PlayedPair pair(seed);
+        std::uint64_t before = 0;
+        for (const PlayedMoment& moment : pair.played) {
+            const std::uint64_t now = activityAt(*pair.run, moment.cursor).firings;
+            const bool rises = now > std::exchange(before, now);
+            // On a grid, a window that opens only within its allowed lateness also counts when it is due.
+            const bool mayRiseIdly =
+                pair.run->mainWindows()->grid() != nullptr && pair.run->scenario.operators.allowedLateness > 0ms;
+            RC_ASSERT(rises == moment.fired || (rises && mayRiseIdly));
         }
     }));
 }
