@@ -148,6 +148,24 @@ def test_disorder_on_every_shard_is_neither_skew_nor_a_fast_clock(run, tmp_path)
     assert list(findings(results)) == ["late-data"]
 
 
+@pytest.mark.parametrize("name, opening", [("shardId-00000000000{}", "shardId-000000000001 fell"),
+                                           ("east{}", "Shard east1 fell"), ("{}", "Shard 1 fell")])
+def test_a_recorded_shard_is_called_by_its_name(run, tmp_path, name, opening):
+    events = [{**each, "shard": name.format(each["shard"] if each["time"] < at(60) else 0)} for each in steady()]
+    assert findings(run("events", write(tmp_path, events), *RECORDED))["silent-shard"]["message"].startswith(opening)
+
+
+def test_a_burst_that_is_read_a_shard_at_a_time_has_no_silent_shard(run, tmp_path):
+    events = [{**each, "arrival": at(600) + each["shard"]} for each in steady()]
+    assert "silent-shard" not in findings(run("events", write(tmp_path, by_arrival(events)), *RECORDED))
+
+
+def test_a_key_in_a_finding_cannot_steer_the_terminal(run, tmp_path):
+    events = [event(second, key="\x1b[2Jgone") for second in range(600)]
+    stderr = run("events", write(tmp_path, events), "--time", "time", "--partition-key", "key").stderr
+    assert "[2Jgone" in stderr and "\x1b" not in stderr
+
+
 def test_a_hot_key_is_named(diagnose, tmp_path):
     events = [event(second, key="whale" if second % 4 else f"k{second}") for second in range(1000)]
     finding, _, _ = diagnose("hot-shard", "info", "events", write(tmp_path, events), "--time", "time",

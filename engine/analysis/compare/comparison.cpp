@@ -113,11 +113,16 @@ double Comparison::Profile::loss() const {
 
 Comparison compareRuns(const Run& a, const Run& b, Progress& progress) {
     progress.begin("Comparing");
-    Comparison comparison{differingSettings(a, b), {profileOf(a, progress), profileOf(b, progress)}};
-    if (a.mainWindows() != nullptr && b.mainWindows() != nullptr) {
-        comparison.windows = windowDifferences(a, b, {}, progress);
-    }
-    comparison.outputs = outputDifferences(a, b, progress);
+    Comparison comparison{differingSettings(a, b)};
+    const std::array<std::function<void()>, 3> parts{[&] {
+                                                         if (a.mainWindows() != nullptr && b.mainWindows() != nullptr) {
+                                                             comparison.windows = windowDifferences(a, b, {}, progress);
+                                                         }
+                                                         comparison.outputs = outputDifferences(a, b, progress);
+                                                     },
+                                                     [&] { comparison.runs[0] = profileOf(a, progress); },
+                                                     [&] { comparison.runs[1] = profileOf(b, progress); }};
+    Workers(a.scenario.threads).forEach(parts.size(), [&](std::size_t index, unsigned) { parts[index](); });
     comparison.verdict = verdictOn(comparison);
     return comparison;
 }

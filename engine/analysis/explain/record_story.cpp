@@ -1,7 +1,7 @@
 #include "engine/analysis/explain/record_story.h"
 
+#include "engine/analysis/explain/story_teller.h"
 #include "engine/analysis/shared/deadlines.h"
-#include "engine/analysis/shared/phrases.h"
 #include "engine/analysis/shared/round_durations.h"
 #include "engine/base/text.h"
 #include "engine/operators/ride_operator.h"
@@ -13,10 +13,10 @@
 namespace tidemark {
 namespace {
 
-class RecordTeller {
+class RecordTeller : private StoryTeller {
 public:
     RecordTeller(const Run& run, const RecordExplanation& facts)
-        : run_(run), facts_(facts), say_(run), position_(*facts.arrival), time_(run.arrivals->eventTime(position_)),
+        : StoryTeller(run), facts_(facts), position_(*facts.arrival), time_(run.arrivals->eventTime(position_)),
           name_(capitalised(say_.record(position_))) {}
 
     Story tell() && {
@@ -34,18 +34,10 @@ public:
         } else {
             tellLost();
         }
-        if (std::string inventions = say_.inventions(); !inventions.empty()) {
-            story_.details.push_back(std::move(inventions));
-        }
-        return std::move(story_);
+        return conclude();
     }
 
 private:
-    template <class... Args>
-    void add(fmt::format_string<Args...> format, Args&&... args) {
-        story_.details.push_back(capitalised(fmt::format(format, std::forward<Args>(args)...)));
-    }
-
     [[nodiscard]] std::string filterInWords() const {
         if (run_.mainWindows() != nullptr && !isFiltered(*run_.mainWindows(), position_)) {
             return "its time falls between two windows";
@@ -152,9 +144,7 @@ private:
             add("{}, moved by {}, of {}, on {}.", when, say_.record(*closing.record),
                 say_.time(arrivals.eventTime(*closing.record)), say_.shard(arrivals.shard(*closing.record)));
         } else {
-            add("{}, when {} {}.", when,
-                closing.heldBy.empty() ? "a reader without shards" : say_.shards(closing.heldBy),
-                closing.cause == Passing::Cause::Finish ? "finished" : "went idle");
+            add("{}, when {} {}.", when, holdersOf(closing), lettingGoOf(closing));
             if (closing.record) {
                 add("The other shards had been past it since {}, of {}.", say_.record(*closing.record),
                     say_.time(arrivals.eventTime(*closing.record)));
@@ -166,13 +156,10 @@ private:
         }
     }
 
-    const Run& run_;
     const RecordExplanation& facts_;
-    Phrases say_;
     Position position_;
     EventTime time_;
     std::string name_;
-    Story story_;
 };
 
 } // namespace

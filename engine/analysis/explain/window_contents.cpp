@@ -1,5 +1,7 @@
 #include "engine/analysis/explain/window_contents.h"
 
+#include "engine/analysis/explain/whole_sessions.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -65,7 +67,8 @@ WindowContents contentsOf(const Run& run, const Window& window, const std::optio
     const Dictionary& dictionary = *windows.task().keys.dictionary;
     const bool isSession = windows.task().spec.kind == WindowSpec::Kind::Session;
     const WindowRows held = windows.rowsAt(cursor, window.end, window.end);
-    const WindowRows complete = windows.completeRows(window.end, isSession ? EventTime::max() : window.end);
+    const WindowRows complete =
+        isSession ? wholeSessionsAt(windows, window.start) : windows.completeRows(window.end, window.end);
     std::vector<RowPair> pairs = pairRows(window, held, complete, isSession);
     if (key) {
         std::erase_if(pairs,

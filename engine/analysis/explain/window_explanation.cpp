@@ -1,6 +1,6 @@
 #include "engine/analysis/explain/window_explanation.h"
 
-#include "engine/analysis/shared/phrases.h"
+#include "engine/analysis/explain/story_teller.h"
 #include "engine/analysis/shared/shard_gaps.h"
 #include "engine/base/search.h"
 #include "engine/base/text.h"
@@ -13,10 +13,10 @@ namespace tidemark {
 namespace {
 
 /// Puts a window's facts into words.
-class WindowTeller {
+class WindowTeller : private StoryTeller {
 public:
     WindowTeller(const Run& run, const WindowExplanation& facts, const SourceState& sources, Cursor cursor)
-        : run_(run), facts_(facts), sources_(sources), cursor_(cursor), say_(run) {}
+        : StoryTeller(run), facts_(facts), sources_(sources), cursor_(cursor) {}
 
     Story tell() && {
         const std::string name = fmt::format("The window {}{}", say_.window(facts_.window),
@@ -36,18 +36,10 @@ public:
             tellWaiting(name);
         }
         tellContents();
-        if (std::string inventions = say_.inventions(); !inventions.empty()) {
-            story_.details.push_back(std::move(inventions));
-        }
-        return std::move(story_);
+        return conclude();
     }
 
 private:
-    template <class... Args>
-    void add(fmt::format_string<Args...> format, Args&&... args) {
-        story_.details.push_back(capitalised(fmt::format(format, std::forward<Args>(args)...)));
-    }
-
     [[nodiscard]] bool isDue() const { return facts_.passing.moment <= cursor_; }
 
     void tellEmpty(const std::string& name) {
@@ -114,9 +106,8 @@ private:
                 say_.watermark(run_.watermarks->at(passing.moment)));
         } else if (passing.cause != Passing::Cause::Drain) {
             add("It was held by {} until {}, when {} {} and no longer counted. The watermark then moved to {}.",
-                passing.heldBy.empty() ? "a reader without shards" : say_.shards(passing.heldBy),
-                say_.time(passing.moment.time), agreeing(std::max<std::size_t>(passing.heldBy.size(), 1), "it", "they"),
-                passing.cause == Passing::Cause::Finish ? "finished" : "went idle",
+                holdersOf(passing), say_.time(passing.moment.time),
+                agreeing(std::max<std::size_t>(passing.heldBy.size(), 1), "it", "they"), lettingGoOf(passing),
                 say_.watermark(run_.watermarks->at(passing.moment)));
         }
         if (passing.cause == Passing::Cause::Record && !passing.leftBehind.empty()) {
@@ -208,12 +199,9 @@ private:
         }
     }
 
-    const Run& run_;
     const WindowExplanation& facts_;
     const SourceState& sources_;
     Cursor cursor_;
-    Phrases say_;
-    Story story_;
 };
 
 /// For a window that has fired at the cursor. A record that opens it, or makes a session grow into it, may come after

@@ -1,4 +1,5 @@
 #include "engine/analysis/explain/window_explanation.h"
+#include "engine/analysis/shared/deadlines.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/settings/job_presets.h"
@@ -7,10 +8,6 @@
 
 namespace tidemark {
 namespace {
-
-bool hasClosingWindows(const Run& run) {
-    return run.mainWindows() != nullptr && run.mainWindows()->task().spec.kind != WindowSpec::Kind::None;
-}
 
 [[noreturn]] void refuseWindowEnd(const Run& run, EventTime end, const std::optional<std::string>& key) {
     const std::vector<WindowTotal>& totals = run.mainWindows()->windows();
@@ -30,7 +27,7 @@ bool hasClosingWindows(const Run& run) {
 } // namespace
 
 Window windowEndingAt(const Run& run, EventTime end, const std::optional<std::string>& key) {
-    if (!hasClosingWindows(run)) {
+    if (!areClosingWindows(run.mainWindows())) {
         throw UsageError("{} no windows that end. Ask about a record with --record N.",
                          run.mainWindows() != nullptr
                              ? "Running totals have"
@@ -51,7 +48,7 @@ Window windowEndingAt(const Run& run, EventTime end, const std::optional<std::st
 }
 
 std::optional<Window> windowToWatch(const Run& run, Cursor cursor) {
-    if (!hasClosingWindows(run) || run.mainWindows()->windows().empty()) {
+    if (!areClosingWindows(run.mainWindows()) || run.mainWindows()->windows().empty()) {
         return {};
     }
     const WindowOperator& windows = *run.mainWindows();

@@ -7,7 +7,7 @@
 
 namespace tidemark {
 
-std::optional<Finding> findAllSilent(RunSurvey& survey) {
+std::optional<Finding> findAllSilent(const RunSurvey& survey) {
     const Run& run = survey.run;
     if (!run.scenario.watermarks.idleness || !survey.atEnd().isIdle()) {
         return {};

@@ -12,7 +12,7 @@
 
 namespace tidemark {
 
-using Detector = std::optional<Finding>(RunSurvey&);
+using Detector = std::optional<Finding>(const RunSurvey&);
 
 Detector findAllSilent;
 Detector findEmptyShard;

@@ -25,7 +25,7 @@ std::string causeOfEmptyShards(const RunSurvey& survey, Finding& finding) {
 
 } // namespace
 
-std::optional<Finding> findEmptyShard(RunSurvey& survey) {
+std::optional<Finding> findEmptyShard(const RunSurvey& survey) {
     const std::vector<Shard>& shards = survey.arrivals.shards;
     const auto isEmpty = [&](ShardId shard) { return shards[shard].records == 0; };
     if (std::ranges::find(shards, 0U, &Shard::records) == shards.end()) {

@@ -62,7 +62,7 @@ Overtaken overtakenRecords(const RunSurvey& survey) {
 
 } // namespace
 
-std::optional<Finding> findFalseIdleness(RunSurvey& survey) {
+std::optional<Finding> findFalseIdleness(const RunSurvey& survey) {
     const auto idleness = survey.run.scenario.watermarks.idleness;
     const auto& changes = survey.log.statusChanges();
     if (!idleness || survey.arrivals.outOfOrder == 0 ||

@@ -1,6 +1,7 @@
 // The table of findings.
 
 #include "engine/analysis/findings/detectors.h"
+#include "engine/base/workers.h"
 
 #include <array>
 
@@ -34,6 +35,37 @@ constexpr std::array findingTable{
     FindingEntry{"time-zone", findTimeZone, AppliesTo::AnyTime},
 };
 
+/// Runs each detector once, for whichever thread first needs its finding.
+class Detection {
+public:
+    Detection(const Run& run, Progress& progress)
+        : survey_(run, progress, [this](std::string_view code) {
+              return findingAt(std::ranges::find(findingTable, code, &FindingEntry::code) - findingTable.begin());
+          }) {}
+
+    /// Null if that entry of the table finds nothing.
+    const Finding* findingAt(std::size_t index) const {
+        const std::optional<Finding>& finding = found_.at(index).get([&] { return detect(findingTable[index]); });
+        return finding ? &*finding : nullptr;
+    }
+
+private:
+    [[nodiscard]] std::optional<Finding> detect(const FindingEntry& entry) const {
+        survey_.progress.check();
+        if (entry.appliesTo == AppliesTo::EventTime && survey_.log.followsClock()) {
+            return {};
+        }
+        std::optional<Finding> finding = entry.detect(survey_);
+        if (finding) {
+            finding->code = entry.code;
+        }
+        return finding;
+    }
+
+    RunSurvey survey_;
+    std::array<Lazy<std::optional<Finding>>, findingTable.size()> found_;
+};
+
 } // namespace
 
 std::vector<Finding> findingsOf(const Run& run, Progress& progress) {
@@ -41,19 +73,18 @@ std::vector<Finding> findingsOf(const Run& run, Progress& progress) {
         return {};
     }
     progress.begin("Looking for problems");
-    RunSurvey survey(run, progress);
-    for (const FindingEntry& entry : findingTable) {
-        progress.check();
-        if (entry.appliesTo == AppliesTo::EventTime && run.watermarks->followsClock()) {
-            continue;
-        }
-        if (std::optional<Finding> finding = entry.detect(survey)) {
-            finding->code = entry.code;
-            survey.found.push_back(std::move(*finding));
+    const Detection detection(run, progress);
+    Workers(run.scenario.threads).forEach(findingTable.size(), [&](std::size_t index, unsigned) {
+        detection.findingAt(index);
+    });
+    std::vector<Finding> findings;
+    for (std::size_t index = 0; index < findingTable.size(); ++index) {
+        if (const Finding* finding = detection.findingAt(index)) {
+            findings.push_back(*finding);
         }
     }
-    std::ranges::stable_sort(survey.found, std::greater(), &Finding::severity);
-    return std::move(survey.found);
+    std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
+    return findings;
 }
 
 } // namespace tidemark

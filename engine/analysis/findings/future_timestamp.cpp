@@ -1,90 +1,12 @@
 // A clock that runs fast pulls the watermark ahead, and good records fall behind it.
 
 #include "engine/analysis/findings/detectors.h"
+#include "engine/analysis/findings/future_gauge.h"
 #include "engine/analysis/findings/losses.h"
 #include "engine/analysis/shared/round_durations.h"
 
 namespace tidemark {
 namespace {
-
-std::int64_t quantileOf(std::vector<std::int64_t>& values, double share) {
-    const auto nth = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
-    std::ranges::nth_element(values, nth);
-    return *nth;
-}
-
-/// Tells how far a record's time lies in the future. Where records arrive at about their event times, the future is
-/// what comes after its arrival. Elsewhere it is what lies far beyond the records on both sides of it.
-class FutureGauge {
-public:
-    FutureGauge(const Arrivals& arrivals, Duration tolerance) : arrivals_(&arrivals), tolerance_(tolerance) {
-        std::vector<std::int64_t> leads;
-        for (Position position = 0; position < arrivals.size(); position += 1 + arrivals.size() / 500) {
-            leads.push_back(arrivals.eventMs[position] - arrivals.arrivalMs[position]);
-        }
-        usesClock_ = arrivals.origin != Arrivals::Origin::FileOrder && Duration(quantileOf(leads, 0.25)) <= tolerance &&
-                     Duration(quantileOf(leads, 0.5)) > -1h;
-    }
-
-    [[nodiscard]] bool usesClock() const { return usesClock_; }
-
-    /// 0 for a plausible record.
-    [[nodiscard]] Duration leadOf(Position position) {
-        const std::int64_t time = arrivals_->eventMs[position];
-        if (usesClock_) {
-            const Duration lead(time - arrivals_->arrivalMs[position]);
-            return lead > tolerance_ ? lead : 0ms;
-        }
-        if (!standsOut(position)) {
-            return 0ms;
-        }
-        if (position / blockSize != block_) {
-            measure(position / blockSize);
-        }
-        const Duration lead(time - median_);
-        return lead > tolerance_ && (lead - tolerance_) / 20 > spread_ && lead > reach_ ? lead : 0ms;
-    }
-
-private:
-    static constexpr Position blockSize = 32;
-
-    /// A quick test that most records fail: two of the next three are much older.
-    [[nodiscard]] bool standsOut(Position position) const {
-        const EventTime bar = arrivals_->eventTime(position) - tolerance_;
-        const Position end = std::min(position + 4, arrivals_->size());
-        Position older = 0;
-        for (Position next = position + 1; next < end; ++next) {
-            older += arrivals_->eventTime(next) < bar ? 1 : 0;
-        }
-        return older > 0 && older * 2 >= end - position - 1;
-    }
-
-    void measure(Position block) {
-        block_ = block;
-        const Position begin = std::max(block, 1U) * blockSize - blockSize;
-        const Position end = std::min((block + 2) * blockSize, arrivals_->size());
-        times_.clear();
-        for (Position position = begin; position < end; ++position) {
-            times_.push_back(arrivals_->eventMs[position]);
-        }
-        median_ = quantileOf(times_, 0.5);
-        // At the seam between two sorted files nearly half of the records are far ahead, and none is wrong.
-        reach_ = Duration(quantileOf(times_, 0.8) - median_) * 2;
-        for (std::int64_t& time : times_) {
-            time = std::abs(time - median_);
-        }
-        spread_ = Duration(quantileOf(times_, 0.5));
-    }
-
-    const Arrivals* arrivals_;
-    Duration tolerance_;
-    bool usesClock_ = false;
-    Position block_ = ~Position{0};
-    std::vector<std::int64_t> times_;
-    std::int64_t median_ = 0;
-    Duration spread_ = 0ms;
-    Duration reach_ = 0ms;
-};
 
 struct FutureRecords {
     std::vector<Position> positions;
@@ -97,19 +19,17 @@ struct FutureRecords {
     Position firstVictim = 0;
 };
 
-FutureRecords futureRecordsOf(const RunSurvey& survey, FutureGauge& gauge) {
+FutureRecords futureRecordsOf(const RunSurvey& survey, const FutureGauge& gauge) {
     const Arrivals& arrivals = survey.arrivals;
     FutureRecords future;
-    for (Position position = 0; position < arrivals.size(); ++position) {
-        if (const Duration lead = gauge.leadOf(position); lead > 0ms) {
-            future.positions.push_back(position);
-            future.earliest = std::min(future.earliest, arrivals.eventTime(position));
-            if (lead > future.lead) {
-                future.lead = lead;
-                future.furthest = position;
-            }
+    gauge.forEachAhead(Workers(survey.run.scenario.threads), [&](Position position, Duration lead) {
+        future.positions.push_back(position);
+        future.earliest = std::min(future.earliest, arrivals.eventTime(position));
+        if (lead > future.lead) {
+            future.lead = lead;
+            future.furthest = position;
         }
-    }
+    });
     if (future.positions.empty()) {
         return future;
     }
@@ -154,12 +74,12 @@ void adviseOnFuture(const RunSurvey& survey, const FutureRecords& future, Findin
 
 } // namespace
 
-std::optional<Finding> findFutureTimestamp(RunSurvey& survey) {
+std::optional<Finding> findFutureTimestamp(const RunSurvey& survey) {
     const Arrivals& arrivals = survey.arrivals;
     if (arrivals.outOfOrder == 0) {
         return {};
     }
-    FutureGauge gauge(arrivals, std::max<Duration>(survey.run.scenario.outOfOrderness(), 1s));
+    const FutureGauge gauge(arrivals, std::max<Duration>(survey.run.scenario.outOfOrderness(), 1s));
     const FutureRecords future = futureRecordsOf(survey, gauge);
     const bool isHarmful = future.victims > 0 || future.lead > (gauge.usesClock() ? 24h : 365 * 24h);
     const std::size_t count = future.positions.size();

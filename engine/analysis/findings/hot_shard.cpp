@@ -52,7 +52,7 @@ Finding describeLoad(const RunSurvey& survey, const ShardLoad& load) {
 
 } // namespace
 
-std::optional<Finding> findHotShard(RunSurvey& survey) {
+std::optional<Finding> findHotShard(const RunSurvey& survey) {
     const Arrivals& arrivals = survey.arrivals;
     if (!survey.shardsAreKeyedOrRecorded()) {
         return {};

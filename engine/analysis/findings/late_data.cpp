@@ -5,7 +5,7 @@
 
 namespace tidemark {
 
-std::optional<Finding> findLateData(RunSurvey& survey) {
+std::optional<Finding> findLateData(const RunSurvey& survey) {
     const Run& run = survey.run;
     if (!canBeLate(run.mainWindows()) || run.mainWindows()->fates().late.empty()) {
         return {};
@@ -16,7 +16,7 @@ std::optional<Finding> findLateData(RunSurvey& survey) {
         fmt::format("{} ({}) came after the watermark had closed {}, and {} dropped.", countOf(late.size(), "record"),
                     formatShare(shareOf(late.size(), late.size() + run.accounts.counted)),
                     agreeing(late.size(), "its window", "their windows"), agreeing(late.size(), "was", "were")));
-    describeLosses(survey, late, finding);
+    describeLosses(survey, late, survey.worstLate().position, finding);
     return finding;
 }
 

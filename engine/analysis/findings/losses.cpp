@@ -21,30 +21,14 @@ void adviseOnLosses(const RunSurvey& survey, Duration extra, Finding& finding) {
                     asOptions(finding.changes), formatDuration(roundedUp(scenario.operators.allowedLateness + extra)));
 }
 
-/// The record that is furthest behind the first of its windows, and by how much.
-std::pair<Duration, Position> furthestBehind(const RunSurvey& survey, const std::vector<Position>& lost) {
-    Deadlines deadlines(*survey.run.mainWindows());
-    WatermarkLog::Sweep sweep(survey.log, 0);
-    std::pair<Duration, Position> worst;
-    for (const Position position : lost) {
-        const Duration needed =
-            shortfall(sweep.metBy(position), deadlines.of(survey.arrivals.eventTime(position)).first);
-        if (needed > worst.first) {
-            worst = {needed, position};
-        }
-    }
-    return worst;
-}
-
 } // namespace
 
-void describeLosses(const RunSurvey& survey, const std::vector<Position>& lost, Finding& finding) {
+void describeLosses(const RunSurvey& survey, const std::vector<Position>& lost, Position worst, Finding& finding) {
     const Arrivals& arrivals = survey.arrivals;
     std::vector<std::uint64_t> byShard(arrivals.shards.size());
     for (const Position position : lost) {
         ++byShard[arrivals.shard(position)];
     }
-    const auto [extra, worst] = furthestBehind(survey, lost);
     const auto describe = [&](std::string_view which, Position position) {
         finding.evidence.push_back(fmt::format(
             "The {} is {}, of {}; it met the watermark at {}.", which, survey.say.record(position),
@@ -68,9 +52,7 @@ void describeLosses(const RunSurvey& survey, const std::vector<Position>& lost, 
     finding.arrival = lost.front();
     finding.moment = arrivals.momentOf(lost.front());
     // A fix for one kind of loss alone would turn late records into partly late ones.
-    const Fates& fates = survey.run.mainWindows()->fates();
-    const Duration forOthers = furthestBehind(survey, &lost == &fates.late ? fates.partlyLate : fates.late).first;
-    adviseOnLosses(survey, std::max(extra, forOthers), finding);
+    adviseOnLosses(survey, std::max(survey.worstLate().shortfall, survey.worstPartlyLate().shortfall), finding);
 }
 
 LossSweep::LossSweep(const WindowOperator* windows) : windows_(windows) {

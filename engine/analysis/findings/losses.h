@@ -9,7 +9,7 @@
 namespace tidemark {
 
 /// Adds evidence on records that missed a window, the moment of the first, and the settings that lose no record.
-void describeLosses(const RunSurvey& survey, const std::vector<Position>& lost, Finding& finding);
+void describeLosses(const RunSurvey& survey, const std::vector<Position>& lost, Position worst, Finding& finding);
 
 /// Tells, for positions that never fall, whether an arrival was lost from any window.
 class LossSweep {

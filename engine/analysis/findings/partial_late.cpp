@@ -5,7 +5,7 @@
 
 namespace tidemark {
 
-std::optional<Finding> findPartialLate(RunSurvey& survey) {
+std::optional<Finding> findPartialLate(const RunSurvey& survey) {
     const WindowOperator* windows = survey.run.mainWindows();
     if (!canBeLate(windows) || windows->fates().partlyLate.empty()) {
         return {};
@@ -17,7 +17,7 @@ std::optional<Finding> findPartialLate(RunSurvey& survey) {
                     "numLateRecordsDropped and its late output miss this, because a later window took {}.",
                     countOf(lost.size(), "record"), agreeing(lost.size(), "is", "are"),
                     agreeing(lost.size(), "its", "their"), agreeing(lost.size(), "it", "them")));
-    describeLosses(survey, lost, finding);
+    describeLosses(survey, lost, survey.worstPartlyLate().position, finding);
     return finding;
 }
 

@@ -16,11 +16,10 @@ PartitionKeys partitionKeysOf(const Run& run, std::optional<ShardId> shard) {
     const std::size_t missing = column.dictionary->size();
     std::vector<std::pair<std::uint32_t, ShardId>> byId(missing + 1);
     for (Position position = 0; position < arrivals.size(); ++position) {
-        if (!shard || arrivals.shard(position) == *shard) {
-            auto& [records, home] = byId[std::min<std::size_t>(column.ids[arrivals.row(position)], missing)];
-            ++records;
-            home = arrivals.shard(position);
-        }
+        auto& [records, home] = byId[std::min<std::size_t>(column.ids[arrivals.row(position)], missing)];
+        // Without a branch, since shards follow one another at random.
+        home = shard.value_or(arrivals.shard(position));
+        records += static_cast<std::uint32_t>(home == arrivals.shard(position));
     }
     std::unordered_map<std::string_view, std::size_t> indexOfText;
     std::vector<PartitionKeys::Key> keys;

@@ -91,7 +91,7 @@ std::vector<SkewProbe> skewProbes(const Arrivals& arrivals) {
 
 } // namespace
 
-std::optional<Finding> findShardSkew(RunSurvey& survey) {
+std::optional<Finding> findShardSkew(const RunSurvey& survey) {
     const Scenario& scenario = survey.run.scenario;
     const bool shardsDiffer = survey.shardsAreKeyedOrRecorded() || !scenario.replay.faults.empty();
     if (!shardsDiffer || survey.arrivals.outOfOrder == 0) {

@@ -19,6 +19,14 @@ struct ShardSilences {
     std::vector<ShardSilence> broken;  ///< Each shard's widest that a record ended.
 };
 
+ArrivalTime beginningOf(const ShardSilence& silence, const Arrivals& arrivals) {
+    return arrivals.time(std::max(silence.begin, 1U) - 1);
+}
+
+Duration lengthOf(const ShardSilence& silence, const Arrivals& arrivals) {
+    return arrivals.time(std::min(silence.end, arrivals.size() - 1)) - beginningOf(silence, arrivals);
+}
+
 /// Those in which more arrivals went by than taking turns, or chance, would explain; the widest first.
 ShardSilences notableSilences(const RunSurvey& survey) {
     const Arrivals& arrivals = survey.arrivals;
@@ -73,7 +81,7 @@ bool delaysResults(const RunSurvey& survey, const ShardSilence& silence, const S
     return std::ranges::count(state.shardsHolding(front - delay - 1ms), silence.shard) > 0;
 }
 
-void adviseOnSilence(RunSurvey& survey, Duration length, Finding& finding) {
+void adviseOnSilence(const RunSurvey& survey, Duration length, Finding& finding) {
     const Duration idleness = survey.gaps().idlenessFor(length);
     if (idleness < length) {
         finding.changes = {{"idleness", formatDuration(idleness)}};
@@ -87,12 +95,12 @@ void adviseOnSilence(RunSurvey& survey, Duration length, Finding& finding) {
     }
 }
 
-Finding describeSilence(RunSurvey& survey, const std::vector<ShardSilence>& silences) {
+Finding describeSilence(const RunSurvey& survey, const std::vector<ShardSilence>& silences) {
     const ShardSilence& widest = silences.front();
     const Arrivals& arrivals = survey.arrivals;
     const bool lasts = widest.end == arrivals.size();
-    const auto since = [&](const ShardSilence& silence) { return arrivals.time(std::max(silence.begin, 1U) - 1); };
-    const Duration length = arrivals.time(lasts ? widest.end - 1 : widest.end) - since(widest);
+    const ArrivalTime since = beginningOf(widest, arrivals);
+    const Duration length = lengthOf(widest, arrivals);
 
     Finding finding{.moment = arrivals.momentOf(widest.end - 1)};
     for (const ShardSilence& silence : silences) {
@@ -109,13 +117,13 @@ Finding describeSilence(RunSurvey& survey, const std::vector<ShardSilence>& sile
             survey.earlier("empty-shard") != nullptr || survey.earlier("spare-reader") != nullptr;
         finding.severity =
             warningIf(!isStalledAnyway && survey.shardsAreKeyedOrRecorded() && survey.mostRowsWereHeld());
-        finding.message = fmt::format(
-            "{} fell silent{} at {}, and held the watermark back for the last {} of the input.", names,
-            silences.size() > 1 ? ", the first" : "", survey.say.time(since(widest)), describeDuration(length));
+        finding.message =
+            fmt::format("{} fell silent{} at {}, and held the watermark back for the last {} of the input.", names,
+                        silences.size() > 1 ? ", the first" : "", survey.say.time(since), describeDuration(length));
         survey.addStallEvidence(finding);
     } else {
         finding.message = fmt::format("{} was silent for {} from {}, and held the watermark back meanwhile.", names,
-                                      describeDuration(length), survey.say.time(since(widest)));
+                                      describeDuration(length), survey.say.time(since));
         finding.evidence.push_back(fmt::format("The silence ended with {}, whose event time is {}.",
                                                survey.say.record(widest.end),
                                                survey.say.time(arrivals.eventTime(widest.end))));
@@ -127,7 +135,7 @@ Finding describeSilence(RunSurvey& survey, const std::vector<ShardSilence>& sile
 
 } // namespace
 
-std::optional<Finding> findSilentShard(RunSurvey& survey) {
+std::optional<Finding> findSilentShard(const RunSurvey& survey) {
     if (!survey.shardsAreKeyedOrRecorded() && survey.run.scenario.replay.faults.empty()) {
         return {};
     }
@@ -137,6 +145,8 @@ std::optional<Finding> findSilentShard(RunSurvey& survey) {
     if (!lasting.empty()) {
         return describeSilence(survey, lasting);
     }
+    // A burst is read a shard at a time, and nobody waits for that.
+    std::erase_if(broken, [&](const auto& silence) { return lengthOf(silence, survey.arrivals) < 1s; });
     broken.resize(std::min<std::size_t>(broken.size(), 4));
     for (const ShardSilence& silence : broken) {
         if (delaysResults(survey, silence, survey.log.stateAt(survey.arrivals.momentOf(silence.end - 1)))) {

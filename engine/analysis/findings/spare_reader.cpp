@@ -4,7 +4,7 @@
 
 namespace tidemark {
 
-std::optional<Finding> findSpareReader(RunSurvey& survey) {
+std::optional<Finding> findSpareReader(const RunSurvey& survey) {
     const SourceRules& rules = survey.log.rules();
     const auto isSpare = [&](unsigned reader) { return rules.readers[reader].shards.empty(); };
     if (std::ranges::none_of(rules.readers, [](const auto& reader) { return reader.shards.empty(); })) {

@@ -119,7 +119,7 @@ std::optional<Finding> growthOfRunningTotals(const RunSurvey& survey) {
 
 } // namespace
 
-std::optional<Finding> findStateGrowth(RunSurvey& survey) {
+std::optional<Finding> findStateGrowth(const RunSurvey& survey) {
     const WindowOperator* windows = survey.run.mainWindows();
     if (windows != nullptr && windows->task().spec.kind == WindowSpec::Kind::None) {
         return growthOfRunningTotals(survey);

@@ -9,25 +9,49 @@
 #include <algorithm>
 
 namespace tidemark {
+namespace {
 
-RunSurvey::RunSurvey(const Run& surveyed, Progress& watched)
-    : run(surveyed), arrivals(*surveyed.arrivals), log(*surveyed.watermarks), progress(watched), say(surveyed) {}
-
-const Finding* RunSurvey::earlier(std::string_view code) const {
-    const auto match = std::ranges::find(found, code, &Finding::code);
-    return match == found.end() ? nullptr : &*match;
+WorstLoss worstOf(const WindowOperator& windows, const std::vector<Position>& lost) {
+    Deadlines deadlines(windows);
+    WatermarkLog::Sweep sweep(windows.log(), 0);
+    WorstLoss worst;
+    for (const Position position : lost) {
+        const Watermark met = sweep.metBy(position);
+        const EventTime time = windows.log().arrivals().eventTime(position);
+        // No deadline is earlier than the record's own time, which spares most records the search for theirs.
+        if (shortfall(met, time + windows.task().lateness) > worst.shortfall) {
+            if (const Duration needed = shortfall(met, deadlines.of(time).first); needed > worst.shortfall) {
+                worst = {needed, position};
+            }
+        }
+    }
+    return worst;
 }
 
-const SourceState& RunSurvey::atLastArrival() {
-    return atLastArrival_ ? *atLastArrival_ : atLastArrival_.emplace(log.stateAt(lastArrival()));
+} // namespace
+
+RunSurvey::RunSurvey(const Run& surveyed, Progress& watched, Lookup lookup)
+    : run(surveyed), arrivals(*surveyed.arrivals), log(*surveyed.watermarks), progress(watched), say(surveyed),
+      earlier(std::move(lookup)) {}
+
+const SourceState& RunSurvey::atLastArrival() const {
+    return atLastArrival_.get([this] { return log.stateAt(lastArrival()); });
 }
 
-const SourceState& RunSurvey::atEnd() {
-    return atEnd_ ? *atEnd_ : atEnd_.emplace(log.stateAt(log.end()));
+const SourceState& RunSurvey::atEnd() const {
+    return atEnd_.get([this] { return log.stateAt(log.end()); });
 }
 
-const ShardGaps& RunSurvey::gaps() {
-    return gaps_ ? *gaps_ : gaps_.emplace(shardGapsOf(run, run.scenario.outOfOrderness()));
+const ShardGaps& RunSurvey::gaps() const {
+    return gaps_.get([this] { return shardGapsOf(run, run.scenario.outOfOrderness()); });
+}
+
+WorstLoss RunSurvey::worstLate() const {
+    return worstLate_.get([this] { return worstOf(*run.mainWindows(), run.mainWindows()->fates().late); });
+}
+
+WorstLoss RunSurvey::worstPartlyLate() const {
+    return worstPartlyLate_.get([this] { return worstOf(*run.mainWindows(), run.mainWindows()->fates().partlyLate); });
 }
 
 bool RunSurvey::shardsAreKeyedOrRecorded() const {
@@ -56,7 +80,7 @@ RunSurvey::Waiting RunSurvey::waitingRows() const {
     return waiting;
 }
 
-bool RunSurvey::mostRowsWereHeld() {
+bool RunSurvey::mostRowsWereHeld() const {
     const Waiting waiting = waitingRows();
     if (waiting.rows * 2 <= waiting.of) {
         return false;
@@ -70,7 +94,7 @@ bool RunSurvey::mostRowsWereHeld() {
     return fired < windows.size() && windows[fired].window.end + run.scenario.outOfOrderness() <= newest;
 }
 
-void RunSurvey::addStallEvidence(Finding& finding) {
+void RunSurvey::addStallEvidence(Finding& finding) const {
     const Watermark last = atEnd().watermark();
     if (last.isMin()) {
         finding.evidence.emplace_back("The combined watermark never left its minimum.");

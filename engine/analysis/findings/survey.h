@@ -1,34 +1,45 @@
 #pragma once
 
 #include "engine/analysis/finding.h"
+#include "engine/analysis/findings/lazy.h"
 #include "engine/analysis/shared/phrases.h"
 #include "engine/analysis/shared/shard_gaps.h"
 
-#include <optional>
-#include <vector>
+#include <functional>
 
 namespace tidemark {
 
-/// What several findings need to know about a run that has arrivals. Each part is computed when first asked for.
+/// The lost record that is furthest behind the first of its windows, and by how much.
+struct WorstLoss {
+    Duration shortfall = 0ms;
+    Position position = 0;
+};
+
+/// What several findings need to know about a run that has arrivals. Each part is computed when first asked for, and
+/// detectors on several threads share it.
 class RunSurvey {
 public:
-    RunSurvey(const Run& surveyed, Progress& watched);
+    /// The finding with a code, or null if there is none.
+    using Lookup = std::function<const Finding*(std::string_view code)>;
+
+    RunSurvey(const Run& surveyed, Progress& watched, Lookup lookup);
 
     const Run& run;
     const Arrivals& arrivals;
     const WatermarkLog& log;
     Progress& progress;
     const Phrases say;
-    std::vector<Finding> found; ///< By the entries earlier in the table.
-
-    [[nodiscard]] const Finding* earlier(std::string_view code) const;
+    const Lookup earlier; ///< Only for codes earlier in the table than the asker's, since it waits for them.
 
     [[nodiscard]] Cursor lastArrival() const { return arrivals.momentOf(arrivals.size() - 1); }
     [[nodiscard]] Duration span() const { return lastArrival().time - arrivals.time(0); }
     /// The sources once every record has come and before any more time passes, and once nothing more can change.
-    [[nodiscard]] const SourceState& atLastArrival();
-    [[nodiscard]] const SourceState& atEnd();
-    [[nodiscard]] const ShardGaps& gaps();
+    [[nodiscard]] const SourceState& atLastArrival() const;
+    [[nodiscard]] const SourceState& atEnd() const;
+    [[nodiscard]] const ShardGaps& gaps() const;
+    /// For a run whose records can be late.
+    [[nodiscard]] WorstLoss worstLate() const;
+    [[nodiscard]] WorstLoss worstPartlyLate() const;
 
     /// Whether it was more than chance that gave records their shards.
     [[nodiscard]] bool shardsAreKeyedOrRecorded() const;
@@ -36,9 +47,9 @@ public:
     [[nodiscard]] Duration resultPeriod() const;
 
     /// Whether most result rows waited for the end of the input, and the fastest shard would have released some.
-    [[nodiscard]] bool mostRowsWereHeld();
+    [[nodiscard]] bool mostRowsWereHeld() const;
     /// Adds how many rows waited for the end, and where the watermark stopped.
-    void addStallEvidence(Finding& finding);
+    void addStallEvidence(Finding& finding) const;
     /// Appends which of the shards and arrival times were invented.
     [[nodiscard]] std::string withInventions(const std::string& message) const;
 
@@ -49,9 +60,11 @@ private:
     };
     [[nodiscard]] Waiting waitingRows() const;
 
-    std::optional<SourceState> atLastArrival_;
-    std::optional<SourceState> atEnd_;
-    std::optional<ShardGaps> gaps_;
+    Lazy<SourceState> atLastArrival_;
+    Lazy<SourceState> atEnd_;
+    Lazy<ShardGaps> gaps_;
+    Lazy<WorstLoss> worstLate_;
+    Lazy<WorstLoss> worstPartlyLate_;
 };
 
 [[nodiscard]] inline Finding::Severity warningIf(bool condition) {

@@ -26,7 +26,7 @@ bool liesBetweenYears(double epochMs, int first, int last) {
 
 } // namespace
 
-std::optional<Finding> findTimeUnit(RunSurvey& survey) {
+std::optional<Finding> findTimeUnit(const RunSurvey& survey) {
     const Dataset& dataset = *survey.run.dataset;
     const Arrivals& arrivals = survey.arrivals;
     const auto* used = std::ranges::find(epochUnits, dataset.timeUnit, &EpochUnit::unit);

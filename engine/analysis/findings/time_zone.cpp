@@ -4,7 +4,7 @@
 
 namespace tidemark {
 
-std::optional<Finding> findTimeZone(RunSurvey& survey) {
+std::optional<Finding> findTimeZone(const RunSurvey& survey) {
     const Scenario& scenario = survey.run.scenario;
     const WindowOperator* windows = survey.run.mainWindows();
     if (windows == nullptr || windows->grid() == nullptr || windows->windows().empty() ||

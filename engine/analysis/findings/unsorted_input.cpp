@@ -45,6 +45,8 @@ std::uint64_t estimateFileOrderLoss(const RunSurvey& survey) {
         newest.push_back(isSetAside ? largestMillis : -largestMillis);
     }
     const Duration delay = survey.run.scenario.outOfOrderness();
+    // Twice the size, because a change of the clocks can make a day window longer than a day.
+    const Duration surelyLate = 2 * windows.task().spec.size + windows.task().lateness + delay;
     Deadlines deadlines(windows);
     std::uint64_t late = 0;
     std::int64_t fastest = -largestMillis;
@@ -53,7 +55,10 @@ std::uint64_t estimateFileOrderLoss(const RunSurvey& survey) {
     for (Row row = 0; row < times.size(); ++row) {
         // The slowest shard is looked for only for the few records that the fastest would make late.
         const EventTime time{times[row]};
-        if ((time + delay).ms < fastest && windows.task().keys.ids[row] != noKey) {
+        const bool counts = windows.task().keys.ids[row] != noKey;
+        if ((time + surelyLate).ms < slowest) {
+            late += counts ? 1 : 0;
+        } else if ((time + delay).ms < fastest && counts) {
             const std::int64_t bar = (deadlines.of(time).last + delay).ms;
             if (bar < fastest && newest[slowestShard] != slowest) {
                 slowestShard = std::ranges::min_element(newest) - newest.begin();
@@ -89,7 +94,7 @@ std::string fileOrderOutcome(const RunSurvey& survey, const FileDisorder& disord
 
 } // namespace
 
-std::optional<Finding> findUnsortedInput(RunSurvey& survey) {
+std::optional<Finding> findUnsortedInput(const RunSurvey& survey) {
     const Arrivals& arrivals = survey.arrivals;
     if (arrivals.origin != Arrivals::Origin::Sorted || !arrivals.fileWasUnsorted) {
         return {};

@@ -44,9 +44,14 @@ inline constexpr Duration beyondReach = Duration::max();
     return met.time - deadline + 1ms;
 }
 
+/// False for running totals and for a job without windows.
+[[nodiscard]] inline bool areClosingWindows(const WindowOperator* windows) {
+    return windows != nullptr && windows->task().spec.kind != WindowSpec::Kind::None;
+}
+
 /// Whether any setting can make a run's records late: it has windows that close, by event time.
 [[nodiscard]] inline bool canBeLate(const WindowOperator* windows) {
-    return windows != nullptr && windows->task().spec.kind != WindowSpec::Kind::None && !windows->log().followsClock();
+    return areClosingWindows(windows) && !windows->log().followsClock();
 }
 
 [[nodiscard]] inline bool isFiltered(const WindowOperator& windows, Position position) {

@@ -45,8 +45,13 @@ std::string Phrases::record(Position position) const {
 }
 
 std::string Phrases::shard(ShardId id) const {
-    const std::string& name = run_->arrivals->shards[id].name;
-    return name.find("shard ") == std::string::npos ? "shard " + name : name;
+    const Shard& shard = run_->arrivals->shards[id];
+    std::string name = shard.name;
+    // A recorded name may or may not say that it is a shard's, and in a join the input's name comes before it.
+    const auto& inputs = run_->dataset->inputs;
+    const std::size_t own = inputs.size() > 1 ? inputs[shard.input].name.size() + 1 : 0;
+    const std::string_view recorded = std::string_view(name).substr(own);
+    return recorded.starts_with("shard") || recorded.starts_with("Shard") ? name : name.insert(own, "shard ");
 }
 
 std::string Phrases::shards(const std::vector<ShardId>& ids) const {
@@ -73,7 +78,9 @@ std::string Phrases::inventions() const {
 }
 
 std::string capitalised(std::string text) {
-    if (!text.empty()) {
+    const auto firstWord = std::string_view(text).substr(0, text.find(' '));
+    const auto isCapital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+    if (!firstWord.empty() && std::ranges::none_of(firstWord, isCapital)) {
         text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
     }
     return text;

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] std::string watermark(Watermark watermark) const;
     /// "record 1234", as --record takes it.
     [[nodiscard]] std::string record(Position position) const;
+    /// "shard 2", "fares shard north", "shardId-000000000001"
     [[nodiscard]] std::string shard(ShardId id) const;
     /// "shard 1 and shard 3"; a long list ends in "and 12 more".
     [[nodiscard]] std::string shards(const std::vector<ShardId>& ids) const;
@@ -33,6 +34,7 @@ private:
     const Run* run_;
 };
 
+/// A first word that has a capital already is a name, such as shardId-000000000001, and stays as it is.
 [[nodiscard]] std::string capitalised(std::string text);
 /// The first of two words for one thing, the second for any other number.
 [[nodiscard]] std::string_view agreeing(std::uint64_t count, std::string_view one, std::string_view many);

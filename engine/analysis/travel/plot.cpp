@@ -1,5 +1,6 @@
 #include "engine/analysis/travel/plot.h"
 
+#include "engine/analysis/shared/deadlines.h"
 #include "engine/analysis/travel/firings.h"
 #include "engine/replay/bulk.h"
 
@@ -242,7 +243,7 @@ PlotFrame plotFrame(const Run& run, const PlotViewport& viewport, int columns, i
     plotRecords(run, frame, progress);
     plotWatermark(run, frame);
     const WindowOperator* windows = run.mainWindows();
-    if (windows != nullptr && windows->task().spec.kind != WindowSpec::Kind::None) {
+    if (areClosingWindows(windows)) {
         plotLateRecords(run, windows->fates().late, frame);
         plotWindows(*windows, frame);
         plotFirings(run, *windows, frame);

@@ -1,5 +1,6 @@
 #include "engine/analysis/travel/record_effects.h"
 
+#include "engine/analysis/shared/deadlines.h"
 #include "engine/analysis/shared/phrases.h"
 #include "engine/analysis/travel/firings.h"
 #include "engine/analysis/travel/wording.h"
@@ -126,7 +127,7 @@ std::optional<RecordEffect> notableFateOf(const Run& run, Position position) {
     }
     const WindowOperator& windows = *run.mainWindows();
     const Fates& fates = windows.fates();
-    if (windows.task().keys.ids[run.arrivals->row(position)] == noKey) {
+    if (isFiltered(windows, position)) {
         return RecordEffect{EffectKind::Filtered, "was filtered out"};
     }
     if (std::ranges::binary_search(fates.late, position)) {
@@ -146,7 +147,7 @@ std::optional<RecordEffect> notableFateOf(const Run& run, Position position) {
 std::vector<RecordEffect> effectsOf(const Run& run, Position position) {
     std::vector<RecordEffect> effects;
     const WindowOperator* windows = run.mainWindows();
-    if (windows != nullptr && windows->task().keys.ids[run.arrivals->row(position)] != noKey &&
+    if (windows != nullptr && !isFiltered(*windows, position) &&
         !std::ranges::binary_search(windows->fates().late, position)) {
         addWindowEffects(run, position, effects);
     }

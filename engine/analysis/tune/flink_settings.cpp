@@ -65,7 +65,13 @@ std::string flinkJavaSettings(const Run& run, Duration outOfOrderness) {
                 ? "env.fromSource(source, watermarks, \"events\")\n"
                 : "env.fromSource(source, WatermarkStrategy.noWatermarks(), \"events\")\n"
                   "    .assignTimestampsAndWatermarks(watermarks)\n";
-    code += fmt::format("    .keyBy(event -> event.key)\n    .window({})\n", javaAssigner(scenario));
+    code += "    .keyBy(event -> event.key)\n";
+    if (run.mainWindows()->grid() != nullptr && !run.zone().isUtc() && scenario.window().size % 24h == 0ms &&
+        scenario.window().slide % 24h == 0ms) {
+        code +=
+            fmt::format("    // Flink cuts days at midnight UTC. For those of {}, add an offset.\n", run.zone().name());
+    }
+    code += fmt::format("    .window({})\n", javaAssigner(scenario));
     if (scenario.operators.allowedLateness > 0ms) {
         code += fmt::format("    .allowedLateness({})\n", javaDuration(scenario.operators.allowedLateness));
     }

@@ -1,8 +1,10 @@
 // Whatever explain, tune and the findings promise is checked by simulating with it.
 
 #include "engine/analysis/explain/record_explanation.h"
+#include "engine/analysis/explain/whole_sessions.h"
 #include "engine/analysis/explain/window_explanation.h"
 #include "engine/analysis/finding.h"
+#include "engine/analysis/findings/future_gauge.h"
 #include "engine/analysis/shared/phrases.h"
 #include "engine/analysis/shared/round_durations.h"
 #include "engine/analysis/state_size.h"
@@ -186,6 +188,72 @@ TEST(Findings, everyLossIsAWarningWhoseFixKeepsTheRecords) {
             }
         }
     }));
+}
+
+TEST(Explain, wholeSessionsAreThoseOfMergingEveryRecord) {
+    EXPECT_TRUE(rc::check([](std::uint64_t seed) {
+        const std::vector<TestEvent> events = randomEvents(seed, 60);
+        const auto run =
+            runOf(events, {{"window", seed % 2 == 0 ? "session:3ms" : "session:8ms"}, {"agg", "sum:value"}});
+        const WindowOperator& sessions = *run->mainWindows();
+        const WindowRows all = sessions.completeRows(EventTime::min(), EventTime::max());
+        for (const TestEvent& event : events) {
+            const WindowRows expected = all.where([&](const Window& window, std::uint32_t row) {
+                return window.contains({event.time}) && std::ranges::any_of(events, [&](const TestEvent& each) {
+                           return each.time == event.time &&
+                                  each.key == (*sessions.task().keys.dictionary)[all.keys[row]];
+                       });
+            });
+            const WindowRows found = wholeSessionsAt(sessions, {event.time});
+            RC_ASSERT(found.keys == expected.keys && found.counts == expected.counts &&
+                      found.values == expected.values);
+            RC_ASSERT(std::ranges::equal(found.spans, expected.spans, {}, &WindowRows::Span::window,
+                                         &WindowRows::Span::window));
+        }
+    }));
+}
+
+/// The rule for records without a clock, with every median found by sorting.
+bool isFarAheadOfNeighbours(const std::vector<std::int64_t>& times, std::size_t position, std::int64_t tolerance) {
+    const std::size_t block = position / 32 * 32;
+    std::vector<std::int64_t> around(times.data() + block - std::min<std::size_t>(block, 32),
+                                     times.data() + std::min(block + 64, times.size()));
+    std::ranges::sort(around);
+    const std::size_t last = around.size() - 1;
+    const std::int64_t median = around[last / 2];
+    const std::int64_t reach = 2 * (around[static_cast<std::size_t>(0.8 * static_cast<double>(last))] - median);
+    std::ranges::transform(around, around.begin(), [&](std::int64_t time) { return std::abs(time - median); });
+    std::ranges::sort(around);
+    const auto next = std::span(times).subspan(position + 1, std::min<std::size_t>(3, times.size() - position - 1));
+    const std::size_t older =
+        std::ranges::count_if(next, [&](auto time) { return time < times[position] - tolerance; });
+    const std::int64_t lead = times[position] - median;
+    return older > 0 && 2 * older >= next.size() && lead > reach && (lead - tolerance) / 20 > around[last / 2];
+}
+
+TEST(Findings, theQuickTestForFutureTimesMissesNone) {
+    std::size_t found = 0;
+    for (std::uint64_t seed = 0; seed < 200; ++seed) {
+        const Draws draws(seed, "times");
+        const std::uint32_t jitter = 1U << draws.below(1000, 16);
+        std::vector<std::int64_t> times(1 + draws.below(1001, 200));
+        Arrivals arrivals{.origin = Arrivals::Origin::FileOrder};
+        for (std::size_t index = 0; index < times.size(); ++index) {
+            const std::int64_t error = draws.below(2000 + index, 20) == 0 ? draws.below(3000 + index, 12 * jitter) : 0;
+            times[index] = draws.below(index, jitter) + error;
+            arrivals.eventMs.append(times[index]);
+            arrivals.arrivalMs.append(0);
+        }
+        std::vector<bool> ahead(times.size());
+        FutureGauge(arrivals, 10ms).forEachAhead(Workers(2), [&](Position position, Duration) {
+            ahead[position] = true;
+        });
+        for (std::size_t index = 0; index < times.size(); ++index) {
+            ASSERT_EQ(ahead[index], isFarAheadOfNeighbours(times, index, 10)) << seed << " " << index;
+        }
+        found += std::ranges::count(ahead, true);
+    }
+    EXPECT_GT(found, 100U);
 }
 
 TEST(Phrases, aDurationThatIsSpeltOutReadsBackExactly) {

@@ -1,0 +1,126 @@
+// Adding and changing the sandbox's records.
+
+#include "engine/analysis/sandbox/lines.h"
+#include "engine/analysis/sandbox/times.h"
+#include "engine/analysis/shared/phrases.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+/// The first record may be the user's own, which lacks the fields that a new sandbox expects.
+void adoptFieldsOf(const SandboxJson& first, Scenario& scenario) {
+    InputSettings& input = scenario.input;
+    const auto isAbsent = [&](const std::string& field) {
+        return !first.contains(field) && !first.contains(field.substr(0, field.find('.')));
+    };
+    std::erase_if(input.keyFields, isAbsent);
+    std::erase_if(input.aggregates, [&](const Aggregate& each) { return !each.field.empty() && isAbsent(each.field); });
+    if (!isAbsent(input.timeField)) {
+        return;
+    }
+    std::vector<std::string> times;
+    for (const auto& member : first.items()) {
+        if (plainSandboxTime(scenario, member.value())) {
+            times.push_back(member.key());
+        }
+    }
+    if (times.size() != 1) {
+        throw Error(
+            "the record has no field \"{}\". Name the one that holds its event time in the scenario's settings{}.",
+            input.timeField, times.empty() ? "" : ": " + listInWords(times, "or"));
+    }
+    input.timeField = times.front();
+}
+
+/// Gives the record its shard, and moves the clock to the tick that follows its arrival.
+void makeRoomInSandbox(Scenario& scenario, const SandboxRecord& record) {
+    if (scenario.replay.shards && *scenario.replay.shards <= record.shard) {
+        scenario.replay.shards = record.shard + 1U;
+    }
+    if (scenario.input.clock) {
+        const std::int64_t interval = std::max<std::int64_t>(1, scenario.watermarks.interval.count());
+        const ArrivalTime tick{-floorDiv(-record.arrival.ms, interval) * interval};
+        scenario.input.clock = std::max(*scenario.input.clock, std::min(tick, record.arrival + 1s));
+    }
+}
+
+/// `earliest` is where the clock and the record before allow it to arrive.
+void addSandboxLine(Scenario& scenario, std::string_view line, ShardId shard, ArrivalTime earliest,
+                    SandboxArrival arrival) {
+    InputSettings& input = scenario.input;
+    SandboxRecord record{earliest, shard, sandboxTextOf(scenario, line)};
+    const SandboxJson json = SandboxJson::parse(record.text);
+    if (input.sandbox.empty() && input.job == JobKind::Events) {
+        adoptFieldsOf(json, scenario);
+    }
+    const std::optional<std::int64_t> due = plainEventTime(scenario, json);
+    if (due && arrival == SandboxArrival::NotBeforeDue) {
+        // The first record takes the clock with it, so that pasted data of any year arrives on time.
+        record.arrival = input.sandbox.empty() ? ArrivalTime{*due} : std::max(record.arrival, ArrivalTime{*due});
+        if (input.clock) {
+            input.clock = record.arrival;
+        }
+    }
+    makeRoomInSandbox(scenario, record);
+    input.sandbox.push_back(std::move(record));
+}
+
+} // namespace
+
+Scenario newSandbox() {
+    Scenario scenario;
+    scenario.input.job = JobKind::Events;
+    scenario.input.clock = sandboxNoon;
+    scenario.input.timeField = "time";
+    scenario.input.keyFields = {"key"};
+    scenario.input.aggregates = {{Aggregate::Function::Count}, {Aggregate::Function::Sum, "value"}};
+    scenario.replay.shards = 1;
+    scenario.operators.window = WindowSpec{WindowSpec::Kind::Tumbling, 10s, 10s};
+    scenario.annotations.cursor = Cursor{sandboxNoon, 0, true};
+    return scenario;
+}
+
+void moveSandboxClock(Scenario& scenario, ArrivalTime time) {
+    if (const std::optional<ArrivalTime> last = lastSandboxArrival(scenario.input); last && time < *last) {
+        throw Error("The clock cannot go back before the last arrival, at {}. To look back, drag the timeline.",
+                    scenario.input.timeZone.format(last->ms));
+    }
+    scenario.input.clock = time;
+}
+
+void addSandboxRecords(Scenario& scenario, std::string_view lines, ShardId shard, SandboxArrival arrival) {
+    Scenario grown = scenario;
+    const std::vector<std::string> each = split(lines, '\n');
+    const std::optional<ArrivalTime> last = lastSandboxArrival(scenario.input);
+    ArrivalTime earliest = std::max(sandboxClock(scenario), last ? *last + 1s : ArrivalTime::min());
+    for (std::size_t index = 0; index < each.size(); ++index) {
+        try {
+            if (!each[index].empty()) {
+                addSandboxLine(grown, each[index], shard, earliest, arrival);
+                earliest = grown.input.sandbox.back().arrival + 1s;
+            }
+        } catch (const Error& error) {
+            throw Error("{}", each.size() == 1 ? capitalised(error.what())
+                                               : fmt::format("Line {}: {}", index + 1, error.what()));
+        }
+    }
+    scenario = std::move(grown);
+}
+
+void replaceSandboxRecord(Scenario& scenario, std::size_t index, SandboxRecord record) {
+    try {
+        record.text = sandboxTextOf(scenario, trimmed(record.text));
+    } catch (const Error& error) {
+        throw Error("{}", capitalised(error.what()));
+    }
+    makeRoomInSandbox(scenario, record);
+    scenario.input.sandbox.at(index) = std::move(record);
+}
+
+} // namespace tidemark
