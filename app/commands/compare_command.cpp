@@ -1,5 +1,5 @@
+#include "app/commands/job_arguments.h"
 #include "app/commands/report_text.h"
-#include "app/commands/stream_arguments.h"
 #include "engine/analysis/compare/comparison.h"
 #include "engine/analysis/shared/phrases.h"
 #include "engine/base/text.h"
@@ -18,6 +18,7 @@ void printDifferingWindows(const WindowDifferences& differences, const Run& run)
         table.push_back({Phrases(run).window(each.window), formatCount(each.records[0]), formatCount(each.records[1]),
                          formatCount(each.differingRows)});
     }
+    printLine();
     printTable(table);
     if (differences.differing > shown) {
         printLine(fmt::format("  and {}", countOf(differences.differing - shown, "more window")));
@@ -33,6 +34,7 @@ void printComparison(const Comparison& comparison, const Run& a) {
     for (const auto& [label, values] : figuresOf(comparison)) {
         table.push_back({label, values[0], values[1]});
     }
+    printLine();
     printTable(table);
     if (comparison.windows && comparison.windows->differing > 0) {
         printDifferingWindows(*comparison.windows, a);
@@ -61,9 +63,8 @@ public:
 private:
     [[nodiscard]] Scenario load(const std::string& path) const {
         const Scenario scenario = loadScenario(path);
-        for (const std::string& change : changedInputs(scenario)) {
-            fmt::print(stderr, "{}\n", change);
-        }
+        reportChangedInputs(scenario);
+        validate(scenario);
         return streams_.recorded(scenario, StreamArguments::NamedBy::ScenarioFile);
     }
 

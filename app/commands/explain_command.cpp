@@ -41,6 +41,7 @@ void printContents(const WindowContents& contents) {
         }
     }
     if (table.size() > 1) {
+        printLine();
         printTable(table);
     }
     if (contents.rowCount > shown) {
@@ -69,7 +70,8 @@ public:
             throw UsageError("--window-end: \"{}\" is not a time. Write 2010-01-02T01:00:00 or epoch milliseconds.",
                              windowEnd_);
         }
-        const RecordNumber record = end ? 0 : parseWholeNumber(record_, 1, largestMillis);
+        const RecordNumber record =
+            end ? 0 : forOption("record", [&] { return parseWholeNumber(record_, 1, largestMillis); });
         TerminalProgress terminal;
         const auto run = runScenario(scenario, terminal.progress());
         terminal.hide();

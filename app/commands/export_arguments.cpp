@@ -46,10 +46,8 @@ void ExportArguments::checkOptions() {
     if (replaces_ || appends_) {
         destination_.others = replaces_ ? Destination::Others::Replace : Destination::Others::Keep;
     }
-    try {
-        destination_.patience = patience_.empty() ? destination_.patience : parseDurationAtLeast(patience_, 0ms);
-    } catch (const UsageError& error) {
-        throw UsageError("--retry-for: {}", error.what());
+    if (!patience_.empty()) {
+        destination_.patience = forOption("retry-for", [&] { return parseDurationAtLeast(patience_, 0ms); });
     }
 }
 

@@ -13,6 +13,7 @@ public:
     void declare(Arguments& arguments);
 
     [[nodiscard]] bool producesSomething() const { return !destination_.url.empty() || !dashboardsFile_.empty(); }
+    [[nodiscard]] const std::string& dashboardsFile() const { return dashboardsFile_; }
 
     /// Checks the options and logs in, before any long work.
     void connect();

@@ -1,19 +1,43 @@
 #include "app/commands/command.h"
 #include "app/commands/terminal_progress.h"
+#include "engine/base/atomic_file.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/settings/spelling.h"
 #include "engine/synthetic/generators.h"
 
-#include <charconv>
+#include <deque>
 #include <limits>
 
 namespace tidemark {
 namespace {
 
+struct PlannedFile {
+    SyntheticFile file;
+    std::filesystem::path path;
+};
+
+/// None appears until all are complete, or a failure would leave new rides beside old fares.
+void writeTogether(const std::vector<PlannedFile>& planned, Progress& progress) {
+    std::deque<AtomicFile> drafts;
+    for (const auto& [file, path] : planned) {
+        if (std::error_code failure;
+            path.has_parent_path() && !create_directories(path.parent_path(), failure) && failure) {
+            throw Error("Cannot create the folder {}: {}.", path.parent_path().string(), failure.message());
+        }
+        writeSyntheticFile(file, drafts.emplace_back(path), progress);
+    }
+    for (AtomicFile& draft : drafts) {
+        draft.commit();
+    }
+}
+
 class GenerateCommand final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.option("KIND", kind_, "", "taxi, rides or cameras.", Arguments::Need::Required);
+        arguments.option("KIND", kind_, "",
+                         "taxi or cameras, as JSON Lines whatever the file's name; or rides, as CSV.",
+                         Arguments::Need::Required);
         arguments.option("--out", out_, "PATH",
                          "The file to write. For rides, the folder that gets rides.csv and fares.csv. For cameras, "
                          "NAME-monitors.csv is written beside it.",
@@ -23,52 +47,49 @@ public:
     }
 
     void execute() override {
-        const std::filesystem::path out = out_;
+        const std::vector<PlannedFile> planned = plan();
         TerminalProgress terminal;
-        if (kind_ == "taxi") {
-            write(syntheticTrips(recipe(demoTripCount)), out, terminal);
-        } else if (kind_ == "rides") {
-            write(syntheticRides(recipe(demoRideCount)), out / "rides.csv", terminal);
-            write(syntheticFares(recipe(demoRideCount)), out / "fares.csv", terminal);
-        } else if (kind_ == "cameras") {
-            write(syntheticPassages(recipe(demoPassageCount)), out, terminal);
-            write(syntheticMonitorsFile(), out.parent_path() / (out.stem().string() + "-monitors.csv"), terminal);
-        } else {
-            throw UsageError("Cannot generate \"{}\". The kinds are taxi, rides and cameras.", kind_);
+        try {
+            writeTogether(planned, terminal.progress());
+        } catch (const Cancelled&) {
+            throw Error("Cancelled. Nothing was written, and what was there is unchanged.");
         }
         terminal.hide();
-        fmt::print(stderr, "{}", report_);
+        for (const auto& [file, path] : planned) {
+            fmt::print(stderr, "Wrote {} of synthetic {} to {}.\n", countOf(file.lineCount, "line"),
+                       file.name.ends_with(".csv") ? "CSV" : "JSON Lines", path.string());
+        }
     }
 
 private:
-    static std::uint64_t wholeNumber(std::string_view option, const std::string& text, std::uint64_t least,
-                                     std::uint64_t most) {
-        std::uint64_t number = 0;
-        const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-        if (failure != std::errc() || *end != '\0' || number < least || number > most) {
-            throw UsageError("{} takes a whole number from {} to {}, not \"{}\".", option, least, most, text);
-        }
-        return number;
-    }
-
     [[nodiscard]] Recipe recipe(std::uint64_t usualRecords) const {
         constexpr std::uint64_t mostRecords = 1'000'000'000;
-        return {records_.empty() ? usualRecords : wholeNumber("--records", records_, 1, mostRecords),
-                wholeNumber("--seed", seed_, 0, std::numeric_limits<std::uint64_t>::max())};
+        constexpr std::uint64_t anySeed = std::numeric_limits<std::uint64_t>::max();
+        return {records_.empty() ? usualRecords
+                                 : forOption("records", [&] { return parseWholeNumber(records_, 1, mostRecords); }),
+                forOption("seed", [&] { return parseWholeNumber(seed_, 0, anySeed); })};
     }
 
-    void write(const SyntheticFile& file, const std::filesystem::path& path, TerminalProgress& terminal) {
-        std::error_code reportedWhenWriting;
-        std::filesystem::create_directories(path.parent_path(), reportedWhenWriting);
-        writeSyntheticFile(file, path, terminal.progress());
-        report_ += fmt::format("Wrote {} of synthetic data to {}.\n", countOf(file.lineCount, "line"), path.string());
+    [[nodiscard]] std::vector<PlannedFile> plan() const {
+        const std::filesystem::path out = out_;
+        if (kind_ == "taxi") {
+            return {{syntheticTrips(recipe(demoTripCount)), out}};
+        }
+        if (kind_ == "rides") {
+            const Recipe rides = recipe(demoRideCount);
+            return {{syntheticRides(rides), out / "rides.csv"}, {syntheticFares(rides), out / "fares.csv"}};
+        }
+        if (kind_ == "cameras") {
+            return {{syntheticPassages(recipe(demoPassageCount)), out},
+                    {syntheticMonitorsFile(), out.parent_path() / (out.stem().string() + "-monitors.csv")}};
+        }
+        throw UsageError("Cannot generate \"{}\". The kinds are taxi, rides and cameras.", kind_);
     }
 
     std::string kind_;
     std::string out_;
     std::string records_;
     std::string seed_ = "1";
-    std::string report_;
 };
 
 } // namespace

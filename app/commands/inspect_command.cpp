@@ -1,6 +1,7 @@
 // tidemark inspect: what a checkpoint would hold at one moment of a run.
 
 #include "app/commands/job_arguments.h"
+#include "app/commands/report_text.h"
 #include "app/commands/terminal_progress.h"
 #include "engine/analysis/state_size.h"
 #include "engine/analysis/travel.h"
@@ -45,10 +46,6 @@ InspectJson stateCellJson(const StateTable::Cell& cell) {
         cell);
 }
 
-std::string inspectDump(const InspectJson& json) {
-    return json.dump(-1, ' ', false, InspectJson::error_handler_t::replace);
-}
-
 /// A row at a time, since a million of them would not fit in memory as one document.
 void printInspectJson(const InspectReport& report, std::size_t limit) {
     const Run& run = *report.run;
@@ -69,7 +66,7 @@ void printInspectJson(const InspectReport& report, std::size_t limit) {
     }
     const char* separator = "{";
     for (const auto& [name, value] : head.items()) {
-        fmt::print("{}\n  \"{}\": {}", std::exchange(separator, ","), name, inspectDump(value));
+        fmt::print("{}\n  \"{}\": {}", std::exchange(separator, ","), name, jsonText(value, -1));
     }
     for (const StateTable& table : report.tables) {
         fmt::print(",\n  \"{}\": [", table.name);
@@ -79,17 +76,11 @@ void printInspectJson(const InspectReport& report, std::size_t limit) {
             for (std::size_t column = 0; column < table.columns.size(); ++column) {
                 row[table.columns[column].name] = stateCellJson(entry.cells[column]);
             }
-            fmt::print("{}\n    {}", index == 0 ? "" : ",", inspectDump(row));
+            fmt::print("{}\n    {}", index == 0 ? "" : ",", jsonText(row, -1));
         }
         fmt::print("\n  ]");
     }
     fmt::print("\n}}\n");
-}
-
-/// The user's own text must not steer the terminal.
-std::string withoutControls(std::string text) {
-    std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' ' && letter != '\t'; }, '?');
-    return text;
 }
 
 void printStateTable(const StateTable& table, const InspectReport& report, std::size_t limit) {
@@ -97,24 +88,14 @@ void printStateTable(const StateTable& table, const InspectReport& report, std::
     if (table.size == 0) {
         return;
     }
-    std::vector<std::vector<std::string>> lines(1 + std::min(table.size, limit));
-    std::vector<std::size_t> widths(table.columns.size());
-    for (std::size_t line = 0; line < lines.size(); ++line) {
-        const StateTable::Entry entry = line == 0 ? StateTable::Entry() : table.entry(line - 1);
-        for (std::size_t column = 0; column < widths.size(); ++column) {
-            lines[line].push_back(
-                withoutControls(line == 0 ? table.columns[column].label
-                                          : cellText(entry.cells[column], report.run->zone(), report.cursor.time)));
-            widths[column] = std::max(widths[column], lines[line].back().size());
-        }
+    std::vector<std::vector<std::string>> lines(1);
+    std::ranges::transform(table.columns, std::back_inserter(lines.front()), &StateTable::Column::label);
+    for (std::size_t index = 0; index < std::min(table.size, limit); ++index) {
+        std::ranges::transform(
+            table.entry(index).cells, std::back_inserter(lines.emplace_back()),
+            [&](const auto& cell) { return cellText(cell, report.run->zone(), report.cursor.time); });
     }
-    widths.back() = 0;
-    for (const std::vector<std::string>& cells : lines) {
-        for (std::size_t column = 0; column < widths.size(); ++column) {
-            fmt::print("  {:{}}", cells[column], widths[column]);
-        }
-        fmt::print("\n");
-    }
+    printTable(lines, Columns::Words);
     if (table.size > limit) {
         fmt::print("  and {} more; --limit shows them.\n", formatCount(table.size - limit));
     }
@@ -122,9 +103,9 @@ void printStateTable(const StateTable& table, const InspectReport& report, std::
 
 void printInspectText(const InspectReport& report, std::size_t limit) {
     const Run& run = *report.run;
-    fmt::print("{}, after {} of {}\n{}\n", run.zone().describe(report.cursor.time.ms),
-               formatCount(report.cursor.arrived), countOf(run.arrivals->size(), "arrival"),
-               withoutControls(describeMoment(run, report.cursor)));
+    fmt::print("{}, after {} of {}\n", run.zone().describe(report.cursor.time.ms), formatCount(report.cursor.arrived),
+               countOf(run.arrivals->size(), "arrival"));
+    printLine(describeMoment(run, report.cursor));
     fmt::print("Watermark: {}\n",
                run.watermarks->at(report.cursor).isMin()
                    ? "none yet"
@@ -135,16 +116,17 @@ void printInspectText(const InspectReport& report, std::size_t limit) {
         const std::string place = run.scenario.input.inputs.empty()
                                       ? "from the sandbox"
                                       : fmt::format("{}, line {}", record->raw.file, record->raw.line);
-        fmt::print("\nRecord {}: {}{}\n  {}\n", record->number, place,
-                   record->arrival ? "" : ". It was rejected or skipped, and never arrives.",
-                   withoutControls(record->raw.text));
+        printLine();
+        printLine(fmt::format("Record {}: {}{}", record->number, place,
+                              record->arrival ? "" : ". It was rejected or skipped, and never arrives."));
+        printLine("  " + record->raw.text);
     }
     for (const StateTable& table : report.tables) {
         printStateTable(table, report, limit);
     }
 }
 
-class InspectCommand : public Command {
+class InspectCommand final : public Command {
 public:
     void declare(Arguments& arguments) override {
         job_.declare(arguments);
@@ -158,9 +140,12 @@ public:
 
     void execute() override {
         constexpr std::uint64_t any = std::numeric_limits<std::uint32_t>::max();
+        const std::size_t usualLimit = json_ ? any : 20;
+        const std::size_t limit =
+            limit_.empty() ? usualLimit : forOption("limit", [&] { return parseWholeNumber(limit_, 0, any); });
+        const RecordNumber number =
+            record_.empty() ? 0 : forOption("record", [&] { return parseWholeNumber(record_, 1, any); });
         const Scenario scenario = job_.scenario();
-        const std::size_t limit = !limit_.empty() ? parseWholeNumber(limit_, 0, any) : json_ ? any : 20;
-        const RecordNumber number = record_.empty() ? 0 : parseWholeNumber(record_, 1, any);
         const std::optional<ArrivalTime> at = timeAsked(scenario.input.timeZone);
 
         TerminalProgress terminal;

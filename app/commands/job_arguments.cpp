@@ -1,11 +1,14 @@
 #include "app/commands/job_arguments.h"
 
+#include "app/commands/report_text.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/places/monitors.h"
 #include "engine/places/zones.h"
 #include "engine/settings/job_presets.h"
 #include "engine/settings/scenario_file.h"
+
+#include <algorithm>
 
 namespace tidemark {
 namespace {
@@ -27,6 +30,10 @@ void checkPlaceFiles(const Scenario& scenario) {
 
 } // namespace
 
+void reportChangedInputs(const Scenario& scenario) {
+    std::ranges::for_each(changedInputs(scenario), printRemark);
+}
+
 void JobArguments::declare(Arguments& arguments) {
     std::vector<std::string> names;
     for (const JobPreset& preset : jobPresets()) {
@@ -40,6 +47,12 @@ void JobArguments::declare(Arguments& arguments) {
     streams_.declare(arguments);
 }
 
+void JobArguments::refuseToReplaceScenario(const std::filesystem::path& output) const {
+    if (std::error_code ignored; namesScenario() && equivalent(output, job_, ignored)) {
+        throw Error("{} is an input, and results never replace one. Write them somewhere else.", output.string());
+    }
+}
+
 Scenario JobArguments::scenario() const {
     using NamedBy = StreamArguments::NamedBy;
     return streams_.recorded(scenarioAsGiven(), inputs_.empty() ? NamedBy::ScenarioFile : NamedBy::Person);
@@ -47,7 +60,7 @@ Scenario JobArguments::scenario() const {
 
 Scenario JobArguments::scenarioAsGiven() const {
     Scenario scenario;
-    if (job_.ends_with(".json")) {
+    if (namesScenario()) {
         scenario = loadScenario(job_);
     } else {
         scenario.input.job = jobNamed(job_);
@@ -59,9 +72,7 @@ Scenario JobArguments::scenarioAsGiven() const {
     if (!inputs_.empty()) {
         scenario.input.inputs = inputs_;
     }
-    for (const std::string& change : changedInputs(scenario)) {
-        fmt::print(stderr, "{}\n", change);
-    }
+    reportChangedInputs(scenario);
     scenario = withChanges(std::move(scenario), changes_);
     validate(scenario);
     checkPlaceFiles(scenario);

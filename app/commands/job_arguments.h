@@ -2,7 +2,12 @@
 
 #include "app/commands/stream_arguments.h"
 
+#include <filesystem>
+
 namespace tidemark {
+
+/// Says on standard error which of a saved scenario's inputs have moved or changed.
+void reportChangedInputs(const Scenario& scenario);
 
 /// "JOB INPUT... [OPTION...]" or "SCENARIO [OPTION...]", as every subcommand that takes a job has them.
 class JobArguments {
@@ -13,8 +18,12 @@ public:
     [[nodiscard]] Scenario scenarioAsGiven() const;
     /// The same, ready to load: its streams have been recorded. Call it before making a TerminalProgress.
     [[nodiscard]] Scenario scenario() const;
+    /// Throws Error if `output` is the scenario file, which a run does not count among its inputs.
+    void refuseToReplaceScenario(const std::filesystem::path& output) const;
 
 private:
+    [[nodiscard]] bool namesScenario() const { return job_.ends_with(".json"); }
+
     std::string job_;
     std::vector<std::string> inputs_;
     std::vector<SettingChange> changes_;

@@ -17,9 +17,9 @@ using HelpOptions = std::vector<CommandHelp::Option>;
 
 constexpr std::string_view manualOverview =
     "Without a subcommand, tidemark opens the window: on data files, on a scenario, or on the synthetic demo. "
-    "Subcommands "
-    "need no display. The exit status is 0 for success, 1 for a failure and 2 for wrong usage. Durations are written "
-    "250ms, 3s, 2m, 1h or 1d.";
+    "Subcommands need no display. The exit status is 0 for success, 1 for a failure and 2 for wrong usage. Durations "
+    "are written 250ms, 3s, 2m, 1h or 1d. Files appear whole or not at all: a full disk, Ctrl-C or a kill leaves the "
+    "old ones as they were, and no output replaces an input.";
 
 /// How one markup language spells the parts of the manual.
 struct Markup {

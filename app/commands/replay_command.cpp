@@ -7,7 +7,7 @@
 namespace tidemark {
 namespace {
 
-class ReplayCommand : public Command {
+class ReplayCommand final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.option("INPUT", inputs_, "", "Files, a folder, - for standard input, or demo:NAME.",
@@ -50,10 +50,10 @@ private:
                         .order = scenario.replay.order,
                         .stamp = stampsEventTime_ ? RecordStamp::EventTime : RecordStamp::SendingTime};
         if (!longestWait_.empty()) {
-            plan.longestWait = parseDurationAtLeast(longestWait_, 1ms);
+            plan.longestWait = forOption("max-wait", [&] { return parseDurationAtLeast(longestWait_, 1ms); });
         }
         if (!statistics_.empty()) {
-            plan.statisticsInterval = parseDurationAtLeast(statistics_, 0ms);
+            plan.statisticsInterval = forOption("statistics", [&] { return parseDurationAtLeast(statistics_, 0ms); });
         }
         if (!job_.empty()) {
             plan.job = jobNamed(job_);

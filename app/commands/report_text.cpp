@@ -6,15 +6,26 @@
 #include <algorithm>
 
 namespace tidemark {
+namespace {
 
-void printLine(std::string_view text) {
+std::string terminalLine(std::string_view text) {
     std::string line(text);
     std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' ' && letter != '\t'; }, ' ');
     line.erase(line.find_last_not_of(' ') + 1);
-    fmt::print("{}\n", line);
+    return line;
 }
 
-void printTable(const std::vector<std::vector<std::string>>& rows) {
+} // namespace
+
+void printLine(std::string_view text) {
+    fmt::print("{}\n", terminalLine(text));
+}
+
+void printRemark(std::string_view text) {
+    fmt::print(stderr, "{}\n", terminalLine(text));
+}
+
+void printTable(const std::vector<std::vector<std::string>>& rows, Columns columns) {
     std::vector<std::size_t> widths;
     for (const auto& row : rows) {
         widths.resize(std::max(widths.size(), row.size()));
@@ -22,18 +33,22 @@ void printTable(const std::vector<std::vector<std::string>>& rows) {
             widths[column] = std::max(widths[column], row[column].size());
         }
     }
-    printLine();
     for (const auto& row : rows) {
-        std::string line = fmt::format("  {:<{}}", row.front(), widths.front());
-        for (std::size_t column = 1; column < row.size(); ++column) {
-            line += fmt::format("  {:>{}}", row[column], widths[column]);
+        std::string line;
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            line += column > 0 && columns == Columns::Figures ? fmt::format("  {:>{}}", row[column], widths[column])
+                                                              : fmt::format("  {:<{}}", row[column], widths[column]);
         }
         printLine(line);
     }
 }
 
+std::string jsonText(const nlohmann::ordered_json& json, int indent) {
+    return json.dump(indent, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+}
+
 void printJson(const nlohmann::ordered_json& json) {
-    fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
+    fmt::print("{}\n", jsonText(json, 2));
 }
 
 } // namespace tidemark

@@ -1,10 +1,13 @@
 #include "app/commands/export_arguments.h"
 #include "app/commands/job_arguments.h"
+#include "app/commands/report_text.h"
 #include "app/commands/terminal_progress.h"
 #include "engine/analysis/finding.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/connectors/files/run_files.h"
+
+#include <algorithm>
 
 namespace tidemark {
 namespace {
@@ -20,11 +23,10 @@ void reportRun(const Run& run, const std::vector<Finding>& findings) {
         fmt::print(stderr, "{}: {}{}.\n", output->name(), countOf(output->rowCount(), "row"),
                    atEnd == 0 ? "" : fmt::format(", {} of them fired only at the end", formatCount(atEnd)));
     }
-    for (const std::string& note : run.notes) {
-        fmt::print(stderr, "{}\n", note);
-    }
+    std::ranges::for_each(run.notes, printRemark);
     for (const Finding& finding : findings) {
-        fmt::print(stderr, "{} {}: {}\n  {}\n", nameOf(finding.severity), finding.code, finding.message, finding.fix);
+        printRemark(fmt::format("{} {}: {}", nameOf(finding.severity), finding.code, finding.message));
+        printRemark("  " + finding.fix);
     }
 }
 
@@ -43,16 +45,12 @@ public:
         if (folder_.empty() && !export_.producesSomething()) {
             throw UsageError("--out is required, or else --export. See --help.");
         }
-        export_.connect();
-        const Scenario scenario = job_.scenario();
-        TerminalProgress terminal;
-        const auto run = runScenario(scenario, terminal.progress());
-        const std::vector<Finding> findings = findingsOf(*run, terminal.progress());
+        job_.refuseToReplaceScenario(export_.dashboardsFile());
         if (!folder_.empty()) {
-            writeRunFiles(*run, findings, folder_, format, terminal.progress());
+            job_.refuseToReplaceScenario(std::filesystem::path(folder_) / "summary.json");
         }
-        terminal.hide();
-        reportRun(*run, findings);
+        export_.connect();
+        const auto run = runAndWrite(job_.scenario(), format);
         if (strict_ && run->accounts.late + run->accounts.rejected > 0) {
             throw Error("--strict: {} late and {} rejected.{}{}", formatCount(run->accounts.late),
                         formatCount(run->accounts.rejected),
@@ -63,6 +61,22 @@ public:
     }
 
 private:
+    [[nodiscard]] std::shared_ptr<const Run> runAndWrite(const Scenario& scenario, FileFormat format) const {
+        TerminalProgress terminal;
+        try {
+            auto run = runScenario(scenario, terminal.progress());
+            const std::vector<Finding> findings = findingsOf(*run, terminal.progress());
+            if (!folder_.empty()) {
+                writeRunFiles(*run, findings, folder_, format, terminal.progress());
+            }
+            terminal.hide();
+            reportRun(*run, findings);
+            return run;
+        } catch (const Cancelled&) {
+            throw Error("Cancelled. No results were written, and what was there is unchanged.");
+        }
+    }
+
     JobArguments job_;
     ExportArguments export_;
     std::string folder_;

@@ -6,6 +6,7 @@
 #include "engine/analysis/tune/flink_settings.h"
 #include "engine/analysis/tune/tuning.h"
 #include "engine/base/text.h"
+#include "engine/settings/spelling.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -28,6 +29,7 @@ void printTuning(const Tuning& tuning, const Run& run) {
              formatShare(point.loss.share()), formatCount(point.loss.late), formatCount(point.loss.partlyLate),
              point.delay.median ? describeDuration(*point.delay.median) : "none fires", formatCount(point.peakState)});
     }
+    printLine();
     printTable(table);
     printLine();
     printLine(tuning.idlenessAdvice);
@@ -45,7 +47,7 @@ public:
     }
 
     void execute() override {
-        const double maxLoss = parseLoss(maxLoss_);
+        const double maxLoss = forOption("max-loss", [&] { return parseLoss(maxLoss_); });
         const Scenario scenario = job_.scenario();
         TerminalProgress terminal;
         const auto run = runScenario(scenario, terminal.progress());

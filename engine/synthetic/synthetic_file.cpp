@@ -10,22 +10,23 @@
 namespace tidemark {
 namespace {
 
-/// Makes the file's text on all cores and hands it over in order.
-void produceText(const SyntheticFile& file, const std::function<void(std::string_view)>& take) {
+/// Makes the file's text on all cores and hands it over in order, in blocks of so many lines.
+void produceText(const SyntheticFile& file, const std::function<void(std::string_view, std::uint64_t lines)>& take) {
     constexpr std::uint64_t linesPerBlock = 2048;
     const Workers workers;
     std::vector<std::string> blocks(workers.count());
     workers.inOrder([&](std::size_t index, unsigned worker, const Workers::AwaitTurn& awaitTurn) {
         const std::uint64_t begin = index * linesPerBlock;
+        const std::uint64_t end = std::clamp(file.lineCount, begin, begin + linesPerBlock);
         std::string& block = blocks[worker];
         block.clear();
-        for (std::uint64_t number = begin; number < std::min(begin + linesPerBlock, file.lineCount); ++number) {
+        for (std::uint64_t number = begin; number < end; ++number) {
             SyntheticLine line;
             file.writeLine(number, line);
             block.append(line.text()).push_back('\n');
         }
         awaitTurn();
-        take(block);
+        take(block, end - begin);
         return !block.empty();
     });
 }
@@ -55,19 +56,17 @@ private:
 
 } // namespace
 
-void writeSyntheticFile(const SyntheticFile& file, const std::filesystem::path& path, Progress& progress) {
-    progress.begin("Writing " + path.filename().string(), file.lineCount);
-    AtomicFile out(path);
-    produceText(file, [&](std::string_view block) {
+void writeSyntheticFile(const SyntheticFile& file, AtomicFile& out, Progress& progress) {
+    progress.begin("Writing " + out.path().filename().string(), file.lineCount);
+    produceText(file, [&](std::string_view block, std::uint64_t lines) {
         out.write(block);
-        progress.advance(std::ranges::count(block, '\n'));
+        progress.advance(lines);
     });
-    out.commit();
 }
 
 std::shared_ptr<const Source> storedSource(const SyntheticFile& file) {
     std::string bytes;
-    produceText(file, [&](std::string_view block) { bytes += block; });
+    produceText(file, [&](std::string_view block, std::uint64_t) { bytes += block; });
     return memorySource(file.name, std::move(bytes));
 }
 

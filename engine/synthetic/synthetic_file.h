@@ -4,13 +4,13 @@
 #include "engine/ingest/source.h"
 
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
 
 namespace tidemark {
 
+class AtomicFile;
 class SyntheticLine;
 
 /// How much to generate. The same recipe always gives the same bytes.
@@ -26,8 +26,8 @@ struct SyntheticFile {
     std::function<void(std::uint64_t index, SyntheticLine& line)> writeLine;
 };
 
-/// The file appears whole or not at all.
-void writeSyntheticFile(const SyntheticFile& file, const std::filesystem::path& path, Progress& progress);
+/// Leaves it to the caller to commit `out`.
+void writeSyntheticFile(const SyntheticFile& file, AtomicFile& out, Progress& progress);
 
 /// The file's bytes, kept in memory.
 [[nodiscard]] std::shared_ptr<const Source> storedSource(const SyntheticFile& file);

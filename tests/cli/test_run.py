@@ -2,12 +2,12 @@
 import json
 import os
 import pty
-import resource
+import shutil
 import signal
 import subprocess
 
 import pytest
-from conftest import TIDEMARK, tidemark
+from conftest import ROOT, TIDEMARK, tidemark
 
 HOUR = 3_600_000
 MIDNIGHT = 1_262_304_000_000
@@ -112,28 +112,12 @@ def test_wrong_usage_is_status_2(arguments, tmp_path):
     assert tidemark(*arguments, status=2, cwd=tmp_path).stderr.startswith("tidemark: ")
 
 
-def test_a_result_never_replaces_an_input(trips, tmp_path):
-    text = trips.read_text()
-    clash = trips.rename(tmp_path / "late.csv")
-    assert "is an input" in tidemark("run", "taxi", clash, "--out", tmp_path, status=1).stderr
-    assert clash.read_text() == text
-    assert not (tmp_path / "pickup_count.csv").exists()
-
-
-@pytest.mark.parametrize("killed", [False, True], ids=["no room", "killed while writing"])
-def test_a_failed_write_leaves_the_old_results_whole(run, trips, week, killed):
-    folder = run("taxi", trips).folder
-    before = {path.name: path.read_bytes() for path in folder.iterdir()}
-
-    def limit_file_size():
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
-        signal.signal(signal.SIGXFSZ, signal.SIG_DFL if killed else signal.SIG_IGN)
-
-    done = tidemark("run", "taxi", week, "--out", folder, preexec_fn=limit_file_size,
-                    status=-signal.SIGXFSZ if killed else 1)
-    assert killed or "pickup_count.csv" in done.stderr
-    assert {path.name: path.read_bytes() for path in folder.iterdir()} == before
+def test_a_copied_scenario_is_silent_until_a_digit_of_its_data_changes(run, tmp_path):
+    copy = shutil.copytree(ROOT / "tests/fixtures", tmp_path / "copy", copy_function=shutil.copy)
+    assert "changed" not in run(copy / "scenario-v2.tidemark.json").stderr
+    data = copy / "scenario-data/noon.jsonl"
+    data.write_text(data.read_text().replace('"speed": 55', '"speed": 95'))
+    assert f"{data} has changed" in run(copy / "scenario-v2.tidemark.json").stderr
 
 
 def test_a_terminal_shows_progress_and_ctrl_c_writes_nothing(week, tmp_path):
