@@ -3,6 +3,7 @@
 #include "ui/common/painting.h"
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"
+#include "ui/results/common/chart_axis.h"
 
 #include <QPainter>
 
@@ -12,20 +13,7 @@ namespace tidemark {
 namespace {
 
 constexpr double historyStrip = 18;
-constexpr double historyScaleWidth = 38;
-
-/// The next round number for the top of a scale.
-std::uint32_t historyCeiling(std::uint32_t count) {
-    std::uint32_t step = 1;
-    for (bool five = true; count / step >= 15; five = !five) {
-        step *= five ? 5 : 2;
-    }
-    return (count + step - 1) / step * step;
-}
-
-double historyHeight(const QRectF& plot, std::uint32_t count, std::uint32_t top) {
-    return plot.height() * std::min(count, top) / top;
-}
+constexpr double historyScaleWidth = 34;
 
 } // namespace
 
@@ -72,21 +60,12 @@ void RideHistoryChart::paint(QPainter& painter, ArrivalTime now, const RideTally
                  {legend_->waiting[0].colour, legend_->waiting[0].label, LegendEntry::Mark::Line},
                  {legend_->waiting[1].colour, legend_->waiting[1].label, LegendEntry::Mark::Line}});
     axis_.paint(painter, {plots_.left(), plots_.bottom(), plots_.width(), historyStrip}, plots_);
-    const double half = plots_.height() / 2 + 7;
+    const double half = plots_.height() / 2 + 8;
     paintEmitted(painter, plots_.adjusted(0, 0, 0, -half), now, tally);
     paintWaiting(painter, plots_.adjusted(0, half, 0, 0), now, tally);
     const double x = std::clamp(axis_.pixelOf(now.ms), plots_.left(), plots_.right());
     painter.setPen(theme().cursor);
     painter.drawLine(QPointF(x, plots_.top()), QPointF(x, plots_.bottom()));
-}
-
-void RideHistoryChart::paintScale(QPainter& painter, const QRectF& plot, std::uint32_t top) const {
-    painter.setFont(smallFont());
-    for (const auto& [y, count] : {std::pair(plot.top(), top), std::pair(plot.bottom(), 0U)}) {
-        painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), theme().grid);
-        paintElided(painter, {area_.left(), y - historyStrip / 2, historyScaleWidth - 5, historyStrip},
-                    compactNumber(count), theme().muted, Qt::AlignRight);
-    }
 }
 
 void RideHistoryChart::paintEmitted(QPainter& painter, const QRectF& plot, ArrivalTime now,
@@ -96,14 +75,14 @@ void RideHistoryChart::paintEmitted(QPainter& painter, const QRectF& plot, Arriv
     for (std::size_t step = 1; step < tallies.size(); ++step) {
         top = std::max(top, tallies[step].emitted - tallies[step - 1].emitted);
     }
-    top = historyCeiling(top);
-    paintScale(painter, plot, top);
+    const ChartAxis counts = ChartAxis::ofCounts(top);
+    counts.paintUp(painter, plot);
     for (std::size_t step = 0; step < std::min(passed(now), tallies.size() - 1); ++step) {
         const std::uint32_t count =
             std::clamp(tally.emitted, tallies[step].emitted, tallies[step + 1].emitted) - tallies[step].emitted;
         const double left = axis_.pixelOf(timeOf(step).ms);
         const double width = axis_.pixelOf(timeOf(step + 1).ms) - left;
-        const double height = historyHeight(plot, count, top);
+        const double height = plot.bottom() - counts.up(count, plot);
         painter.fillRect(QRectF(left, plot.bottom() - height, width > 3 ? width - 1 : width, height),
                          legend_->emitted.colour);
     }
@@ -115,12 +94,12 @@ void RideHistoryChart::paintWaiting(QPainter& painter, const QRectF& plot, Arriv
     for (const RideTally& past : history_->tallies) {
         top = std::max({top, past.waiting[0], past.waiting[1]});
     }
-    top = historyCeiling(top);
-    paintScale(painter, plot, top);
+    const ChartAxis counts = ChartAxis::ofCounts(top);
+    counts.paintUp(painter, plot);
     const std::size_t steps = passed(now);
     for (std::size_t side = 2; side-- > 0 && steps > 0;) {
-        const auto pointAt = [&](ArrivalTime time, const RideTally& counts) {
-            return QPointF(axis_.pixelOf(time.ms), plot.bottom() - historyHeight(plot, counts.waiting.at(side), top));
+        const auto pointAt = [&](ArrivalTime time, const RideTally& then) {
+            return QPointF(axis_.pixelOf(time.ms), std::max(plot.top(), counts.up(then.waiting.at(side), plot)));
         };
         QPolygonF line;
         for (std::size_t step = 0; step < steps; ++step) {

@@ -38,7 +38,6 @@ private:
     [[nodiscard]] ArrivalTime timeOf(std::size_t step) const;
     /// How many entries of the history lie at or before `now`.
     [[nodiscard]] std::size_t passed(ArrivalTime now) const;
-    void paintScale(QPainter& painter, const QRectF& plot, std::uint32_t top) const;
     void paintEmitted(QPainter& painter, const QRectF& plot, ArrivalTime now, const RideTally& tally) const;
     void paintWaiting(QPainter& painter, const QRectF& plot, ArrivalTime now, const RideTally& tally) const;
 

@@ -4,6 +4,7 @@
 #include "engine/analysis/digests/standing.h"
 
 #include <algorithm>
+#include <span>
 
 namespace tidemark {
 namespace {
@@ -91,13 +92,14 @@ std::vector<Sample> withZeros(const std::vector<Sample>& samples, const WindowGr
     return filled;
 }
 
-std::vector<Sample> thinned(std::vector<Sample> samples) {
+void appendThinned(std::span<const Sample> samples, std::vector<Sample>& kept) {
     if (samples.size() <= mostSamples) {
-        return samples;
+        kept.insert(kept.end(), samples.begin(), samples.end());
+        return;
     }
     constexpr std::size_t stretches = mostSamples / 2 - 1;
-    std::vector<Sample> kept{samples.front()};
-    const std::span inner = std::span(samples).subspan(1, samples.size() - 2);
+    kept.push_back(samples.front());
+    const std::span inner = samples.subspan(1, samples.size() - 2);
     for (std::size_t stretch = 0; stretch < stretches; ++stretch) {
         const std::size_t begin = inner.size() * stretch / stretches;
         const auto [low, high] = std::ranges::minmax_element(
@@ -106,6 +108,16 @@ std::vector<Sample> thinned(std::vector<Sample> samples) {
         kept.push_back(*std::max(low, high));
     }
     kept.push_back(samples.back());
+}
+
+std::vector<Sample> thinned(const std::vector<Sample>& samples, const Window& closeUp) {
+    const auto endOf = [](const Sample& sample) { return sample.window.end; };
+    const auto first = std::ranges::lower_bound(samples, closeUp.start, {}, endOf);
+    const auto last = std::ranges::upper_bound(samples, closeUp.end, {}, endOf);
+    std::vector<Sample> kept;
+    appendThinned({samples.begin(), first}, kept);
+    appendThinned({first, last}, kept);
+    appendThinned({last, samples.end()}, kept);
     return kept;
 }
 
@@ -114,7 +126,8 @@ Histories finished(const WindowOperator& windows, const HistoryPlan& plan, Histo
     const bool addsUp = function == Aggregate::Function::Count || function == Aggregate::Function::Sum;
     for (std::vector<Sample>& samples : histories) {
         samples =
-            thinned(addsUp && windows.grid() != nullptr ? withZeros(samples, *windows.grid()) : std::move(samples));
+            thinned(addsUp && windows.grid() != nullptr ? withZeros(samples, *windows.grid()) : std::move(samples),
+                    plan.closeUp.value_or(allEventTime));
     }
     return histories;
 }
@@ -184,9 +197,10 @@ Histories finalHistories(const WindowOperator& windows, const HistoryPlan& plan,
     return finished(windows, plan, std::move(histories));
 }
 
-Histories historiesOf(const WindowOperator& windows, const HistoryPlan& plan, const WindowRows& rows, Cursor cursor) {
+Histories changingHistories(const WindowOperator& windows, const HistoryPlan& plan, const Unsettled& unsettled,
+                            Cursor cursor) {
     Histories histories(plan.seriesCount);
-    appendSamples(windows, plan, rows, cursor, histories);
+    appendSamples(windows, plan, unsettled.rowsAfter(unsettled.completeUntil, windows, cursor), cursor, histories);
     return finished(windows, plan, std::move(histories));
 }
 

@@ -33,6 +33,8 @@ struct HistoryPlan {
     std::size_t measure = 0;
     std::size_t seriesCount = 1;
     std::vector<std::uint8_t> seriesOfKey; ///< Empty: all keys make one series.
+    /// The windows that end in it are thinned apart from those before and after, and so keep more detail.
+    std::optional<Window> closeUp;
 
     /// Makes a series of each key, given as displayKey() shows it. With none, all keys make one.
     void follow(const WindowOperator& windows, const std::vector<std::string>& keys);
@@ -40,15 +42,15 @@ struct HistoryPlan {
     void followAirports(const WindowOperator& windows, const std::optional<std::string>& pickup);
 };
 
-/// No series is longer: where there are more windows, each stretch keeps its lowest and highest.
+/// Where a series has more windows, each stretch of it keeps its lowest and highest.
 inline constexpr std::size_t mostSamples = 1200;
 
 /// The final values of the whole run. Counts and sums are 0 beside a stretch of windows without records.
 [[nodiscard]] Histories finalHistories(const WindowOperator& windows, const HistoryPlan& plan, Progress& progress);
 
-/// The values of unsettled windows, from the rows that unsettledAt() gave for a cursor.
-[[nodiscard]] Histories historiesOf(const WindowOperator& windows, const HistoryPlan& plan, const WindowRows& rows,
-                                    Cursor cursor);
+/// The values so far of the windows that have begun and are not complete.
+[[nodiscard]] Histories changingHistories(const WindowOperator& windows, const HistoryPlan& plan,
+                                          const Unsettled& unsettled, Cursor cursor);
 
 /// The keys with the most records, as displayKey() shows them. Ties stay in key order.
 [[nodiscard]] std::vector<std::string> busiestKeys(const WindowOperator& windows, std::size_t most);

@@ -45,7 +45,14 @@ std::optional<std::size_t> SpeedGrid::rowOf(std::string_view monitorId) const {
     return id == noKey ? std::nullopt : std::optional(order_->rankOfId[id] / monitorsPerRow_);
 }
 
-SpeedGrid::Cells SpeedGrid::cellsOf(const WindowRows& rows) const {
+SpeedGrid::Cells SpeedGrid::changingCells(const WindowOperator& windows, const Unsettled& unsettled,
+                                          Cursor cursor) const {
+    if (final_.columns == 0) {
+        return {};
+    }
+    // A column's complete windows count too: one of them may be its slowest.
+    const EventTime from = startOf(columnOf(std::max(unsettled.completeUntil, start_) + 1ms));
+    const WindowRows rows = unsettled.rowsAfter(from, windows, cursor);
     if (rows.spans.empty()) {
         return {};
     }

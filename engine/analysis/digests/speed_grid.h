@@ -63,8 +63,8 @@ public:
     [[nodiscard]] std::int64_t columnOf(EventTime end) const { return floorDiv(end.ms - 1 - start_.ms, step_.count()); }
 
     [[nodiscard]] const Cells& finalCells() const { return final_; }
-    /// The cells of some rows, such as the unsettled ones.
-    [[nodiscard]] Cells cellsOf(const WindowRows& rows) const;
+    /// The columns with a window that has begun and is not complete, as they stand.
+    [[nodiscard]] Cells changingCells(const WindowOperator& windows, const Unsettled& unsettled, Cursor cursor) const;
 
 private:
     [[nodiscard]] Cells blank(std::int64_t firstColumn, std::int64_t endColumn) const;

@@ -4,7 +4,6 @@
 #include "engine/base/text.h"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 
@@ -12,7 +11,7 @@ namespace tidemark {
 namespace {
 
 bool mentionsWord(std::string_view text, std::string_view word) {
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
     return !std::ranges::search(text, word, {}, lower, lower).empty();
 }
 

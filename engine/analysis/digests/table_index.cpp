@@ -2,11 +2,13 @@
 
 #include "engine/analysis/digests/table_cells.h"
 #include "engine/base/error.h"
+#include "engine/ingest/reading/table_builder.h"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <utility>
 
 namespace tidemark {
 namespace {
@@ -19,18 +21,20 @@ public:
     void add(ReadableCells& cells, std::size_t row) {
         numbers_.push_back(cells.number(row));
         if (isText_) {
-            texts_.add(cells.text(row));
+            textIds_.push_back(texts_.idOf(cells.text(row)));
             hasWords_ = hasWords_ || (std::isnan(numbers_.back()) && !cells.text(row).empty());
         }
     }
 
     /// `rows` are those that were added, in the same order.
-    void sort(std::vector<std::uint32_t>& rows, bool descending, const Progress& progress) const {
+    void sort(std::vector<std::uint32_t>& rows, bool descending, const Progress& progress) {
+        if (hasWords_) {
+            rankTexts();
+        }
         std::vector<std::uint32_t> order(rows.size());
         std::iota(order.begin(), order.end(), 0);
-        const auto missing = std::ranges::stable_partition(order, [&](std::uint32_t index) {
-            return hasWords_ ? !texts_[index].empty() : !std::isnan(numbers_[index]);
-        });
+        const auto missing =
+            std::ranges::stable_partition(order, [&](std::uint32_t index) { return !std::isnan(numbers_[index]); });
         std::uint16_t comparisons = 0;
         std::stable_sort(order.begin(), missing.begin(), [&](std::uint32_t one, std::uint32_t other) {
             if (++comparisons == 0) {
@@ -39,7 +43,7 @@ public:
             if (descending) {
                 std::swap(one, other);
             }
-            return hasWords_ ? texts_[one] < texts_[other] : numbers_[one] < numbers_[other];
+            return numbers_[one] < numbers_[other];
         });
         for (std::uint32_t& index : order) {
             index = rows[index];
@@ -48,20 +52,42 @@ public:
     }
 
 private:
+    /// Puts each text's rank in the place of its number: few keys make many rows, and numbers compare faster.
+    void rankTexts() {
+        const Dictionary& texts = *texts_.dictionary();
+        std::vector<double> rankOfId(texts.size());
+        std::string_view previous;
+        double rank = 0;
+        for (const KeyId id : KeyOrder(texts, KeyOrder::By::Bytes).idAtRank) {
+            rank += std::exchange(previous, texts[id]) == texts[id] ? 0 : 1;
+            rankOfId[id] = texts[id].empty() ? NAN : rank;
+        }
+        std::ranges::transform(textIds_, numbers_.begin(), [&](KeyId id) { return rankOfId[id]; });
+    }
+
+    static constexpr std::size_t mostRememberedTexts = 1 << 20;
+
     bool isText_;
     bool hasWords_ = false;
     std::vector<double> numbers_;
-    Dictionary texts_;
+    Interner texts_{mostRememberedTexts};
+    std::vector<KeyId> textIds_;
 };
 
-/// A window job's first text is its key, and its last time in milliseconds is the window's end.
+/// An output's first text is its key.
+std::optional<std::size_t> keyColumnOf(const Output& output) {
+    const auto column = std::ranges::find(output.columns(), OutputColumn::Type::Text, &OutputColumn::type);
+    return column == output.columns().end() ? std::nullopt : std::optional(column - output.columns().begin());
+}
+
+/// A window job's last time in milliseconds is the window's end.
 void identifyLine(const Run& run, const Output& output, const RowBatch& batch, std::size_t row, TableLine& line) {
+    if (const std::optional<std::size_t> column = keyColumnOf(output)) {
+        line.key = line.cells[*column];
+    }
     std::vector<EventTime> times;
     for (std::size_t column = 0; column < batch.columns.size(); ++column) {
-        const OutputColumn::Type type = output.columns()[column].type;
-        if (type == OutputColumn::Type::Text && !line.key) {
-            line.key = line.cells[column];
-        } else if (type == OutputColumn::Type::EpochMillis) {
+        if (output.columns()[column].type == OutputColumn::Type::EpochMillis) {
             times.push_back({std::get<RowBatch::Integers>(batch.columns[column])[row]});
         }
     }
@@ -108,7 +134,8 @@ void TableIndex::measureParts(const Run& run, Progress& progress) {
 void TableIndex::selectRows(const Run& run, const TableQuery& query, Progress& progress) {
     const Output& output = *run.outputs[output_];
     const RowFilter filter(output, query.filter);
-    if (filter.keepsAll() && !sorted_) {
+    const std::optional<std::size_t> keyColumn = query.key ? keyColumnOf(output) : std::nullopt;
+    if (filter.keepsAll() && !sorted_ && !keyColumn) {
         return;
     }
     rows_.emplace();
@@ -118,7 +145,7 @@ void TableIndex::selectRows(const Run& run, const TableQuery& query, Progress& p
         const RowBatch batch = output.part(index);
         std::vector<ReadableCells> columns = readableCellsOf(output, batch, run.zone());
         for (std::size_t row = 0; row < batch.size; ++row) {
-            if (filter.keeps(columns, row)) {
+            if ((!keyColumn || columns[*keyColumn].text(row) == *query.key) && filter.keeps(columns, row)) {
                 rows_->push_back(static_cast<std::uint32_t>(parts_[index].begin + row));
                 if (sorted_) {
                     values.add(columns[*query.sortColumn], row);

@@ -12,6 +12,7 @@ struct TableQuery {
     std::string filter; ///< See RowFilter.
     std::optional<std::size_t> sortColumn;
     bool descending = false;
+    std::optional<std::string> key; ///< Keeps only the lines with this TableLine::key.
 };
 
 /// One row of an output, spelt out.

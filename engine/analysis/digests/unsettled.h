@@ -4,17 +4,23 @@
 
 namespace tidemark {
 
-/// A chart draws a run's final values once, and at each cursor only the windows that can still change.
+/// How far the windows have come at a cursor, by their ends. A chart draws a run's final values once, and at each
+/// cursor computes only the windows between `completeUntil` and `begunUntil`, however many a stall keeps open.
 struct Unsettled {
-    /// Windows that end by this time hold their final values.
+    /// Windows that end by this time have been removed.
     EventTime settledUntil = EventTime::min();
     /// Those that end by this time have fired.
     EventTime firedUntil = EventTime::min();
-    /// The later ones, up to the window at the cursor, as they stand.
-    WindowRows rows;
+    /// Those that end by this time hold their final values: they are settled, or no record of theirs is still to come.
+    EventTime completeUntil = EventTime::min();
+    /// The end of the window at the cursor, or of the last that has fired.
+    EventTime begunUntil = EventTime::min();
+
+    /// The windows that end after a time and have begun, as they stand.
+    [[nodiscard]] WindowRows rowsAfter(EventTime end, const WindowOperator& windows, Cursor cursor) const;
 };
 
-/// Running totals have no rows here: they are settled up to the cursor's own time.
+/// Running totals are settled up to the cursor's own time.
 [[nodiscard]] Unsettled unsettledAt(const WindowOperator& windows, Cursor cursor);
 
 } // namespace tidemark

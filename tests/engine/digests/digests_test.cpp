@@ -1,6 +1,7 @@
 #include "engine/analysis/digests/history.h"
 #include "engine/analysis/digests/speed_grid.h"
 #include "engine/analysis/digests/standing.h"
+#include "engine/analysis/digests/stray_late_records.h"
 #include "engine/analysis/digests/table_index.h"
 #include "engine/base/error.h"
 #include "tests/engine/support/small_run.h"
@@ -165,9 +166,61 @@ TEST(History, aFiredWindowStaysUnsettledWhileLateRecordsMayChangeIt) {
     const Unsettled unsettled = unsettledAt(*run->mainWindows(), cursor);
     EXPECT_EQ(unsettled.settledUntil, EventTime::min());
     EXPECT_EQ(unsettled.firedUntil, EventTime{10});
-    EXPECT_EQ(endsAndValues(historiesOf(*run->mainWindows(), {}, unsettled.rows, cursor)[0]),
+    EXPECT_EQ(endsAndValues(changingHistories(*run->mainWindows(), {}, unsettled, cursor)[0]),
               (EndsAndValues{{10, 1}, {20, 1}}));
     EXPECT_EQ(endsAndValues(wholeHistories(*run, {})[0]), (EndsAndValues{{10, 2}, {20, 1}}));
+}
+
+TEST(History, aCloseUpKeepsEveryWindowWithinIt) {
+    std::vector<TestEvent> events;
+    for (std::int64_t time = 0; time < 9000; ++time) {
+        events.push_back({time});
+    }
+    const std::vector<Sample> samples =
+        wholeHistories(*runOf(events, {{"window", "tumbling:1ms"}}), {.closeUp = Window{{3001}, {3500}}})[0];
+    EXPECT_EQ(std::ranges::count_if(
+                  samples, [](const Sample& each) { return Window{{3000}, {3500}}.contains(each.window.start); }),
+              500);
+    EXPECT_EQ(samples.size(), 500 + 2 * mostSamples);
+}
+
+TEST(History, aStallLeavesOnlyTheFillingWindowToCompute) {
+    const auto run = sevenEvents("count", {{"out-of-orderness", "1h"}});
+    const Cursor cursor = cursorAtMs(*run, 11);
+    const Unsettled unsettled = unsettledAt(*run->mainWindows(), cursor);
+    EXPECT_EQ(unsettled.firedUntil, EventTime::min());
+    EXPECT_EQ(endsAndValues(changingHistories(*run->mainWindows(), {}, unsettled, cursor)[0]),
+              (EndsAndValues{{20, 1}}));
+}
+
+TEST(History, completeWindowsHoldTheirFinalValues) {
+    for (std::uint64_t seed = 0; seed < 150; ++seed) {
+        const auto run = runOf(randomEvents(seed, 40), randomSettings(seed));
+        const WindowOperator& windows = *run->mainWindows();
+        for (Position position = 0;
+             position < run->arrivals->size() && windows.task().spec.kind != WindowSpec::Kind::None; ++position) {
+            const Cursor cursor = run->arrivals->momentOf(position);
+            const EventTime until = std::max(unsettledAt(windows, cursor).completeUntil, allEventTime.start);
+            const WindowRows now = windows.rowsAt(cursor, allEventTime.start, until);
+            const WindowRows last = windows.rowsAt(windows.log().end(), allEventTime.start, until);
+            ASSERT_EQ(std::tie(now.keys, now.counts), std::tie(last.keys, last.counts)) << seed << ", " << position;
+        }
+    }
+}
+
+TEST(StrayLateRecords, areCountedAndMovedToThePlotsEdge) {
+    const auto run = runOf({{.time = 100, .arrival = 100},
+                            {.time = 3, .arrival = 101},
+                            {.time = 4, .arrival = 101},
+                            {.time = 95, .arrival = 102},
+                            {.time = 5, .arrival = 120}},
+                           {{"window", "tumbling:10ms"}, {"shards", "1"}, {"watermark-interval", "0"}});
+    ASSERT_EQ(run->accounts.late, 4U);
+    const StrayLateRecords strays = strayLateRecords(*run, {{PlotHeight::EventTime, {90, 110}, {90, 110}}, 20, 20});
+    EXPECT_EQ(strays.count, 2U);
+    ASSERT_EQ(strays.atEdge.size(), 1U);
+    EXPECT_EQ(strays.atEdge[0].position, 1U);
+    EXPECT_EQ(strays.atEdge[0].point.y, 90);
 }
 
 TEST(SpeedGrid, hasACellForEachMonitorAndWindow) {
@@ -193,6 +246,25 @@ TEST(SpeedGrid, aCellOfManyMonitorsAndWindowsShowsTheSlowest) {
     EXPECT_EQ(grid.monitor(cell.monitor), "11501");
 }
 
+TEST(SpeedGrid, aColumnThatIsStillFillingKeepsTheSlowestOfItsEarlierWindows) {
+    std::vector<TestEvent> events;
+    for (std::int64_t time = 0; time < 3000; ++time) {
+        events.push_back({time, "a", time == 1500 ? 5.0 : 80.0});
+    }
+    const auto run =
+        runOf(events, {{"window", "tumbling:1ms"}, {"agg", "avg:value"}, {"shards", "1"}, {"watermark-interval", "0"}});
+    const WindowOperator& windows = *run->mainWindows();
+    const Cursor cursor = cursorAtMs(*run, 1503);
+    Progress progress;
+    EXPECT_EQ(
+        SpeedGrid(windows, progress).changingCells(windows, unsettledAt(windows, cursor), cursor).at(0, 300)->speed, 5);
+}
+
+TEST(TableIndex, keepsExactlyOneKeysLines) {
+    const auto run = runOf({{1, "7"}, {2, "17"}, {61'000, "7"}}, {{"window", "tumbling:1m"}});
+    EXPECT_EQ(columnOfTable(*run, {.key = "7"}, 2), (std::vector<std::string>{"7", "7"}));
+}
+
 TEST(TableIndex, sortsAsNumbersAndKeepsTiesInFileOrder) {
     using Cells = std::vector<std::string>;
     const auto run = sevenEvents("sum:value");
@@ -200,6 +272,15 @@ TEST(TableIndex, sortsAsNumbersAndKeepsTiesInFileOrder) {
     EXPECT_EQ(columnOfTable(*run, {.sortColumn = 3, .descending = true}, 2), (Cells{"a", "a", "b", "b", "b"}));
     EXPECT_EQ(columnOfTable(*runOf({{1, "10"}, {2, "9"}, {3, "100"}}, {}), {.sortColumn = 2}, 2),
               (Cells{"9", "10", "100"}));
+}
+
+TEST(TableIndex, sortsWordsByTheirBytesAndKeepsTiesInFileOrder) {
+    using Cells = std::vector<std::string>;
+    const auto run = sevenEvents("sum:value");
+    EXPECT_EQ(columnOfTable(*run, {.sortColumn = 2, .descending = true}, 3), (Cells{"4", "6", "3", "12", "6"}));
+    EXPECT_EQ(columnOfTable(*runOf({{1, "x"}, {61'000, "9"}, {121'000, "10"}}, {{"window", "tumbling:1m"}}),
+                            {.sortColumn = 2}, 2),
+              (Cells{"10", "9", "x"}));
 }
 
 TEST(TableIndex, filtersByWordsOrConditions) {

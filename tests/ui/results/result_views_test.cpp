@@ -5,6 +5,7 @@
 #include "ui/results/charts/ranking_chart.h"
 #include "ui/results/map/map_widget.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
@@ -122,6 +123,55 @@ private slots:
         dragAndWait(chart, {plot.left(), plot.center().y()}, {plot.right(), plot.center().y()});
         QCOMPARE(columnBelowHeader(harness.view("map"), 3), (QStringList{"1", "4"}));
         QCOMPARE(columnBelowHeader(harness.view("topCells"), 2), (QStringList{"4", "1", "3", "1", "5"}));
+    }
+
+    static void aZoomedChartShowsEveryWindowAndMovesWithTheCursor() {
+        QByteArray records = "timestamp\n";
+        for (int second = 0; second < 4000; ++second) {
+            records += QByteArray::number(resultsMidnight.ms / 1000 + second) + '\n';
+        }
+        const Harness harness;
+        openResults(harness, JobKind::Events, records, {{"window", "tumbling:1s"}});
+        const View& view = harness.view("aggregate");
+        const auto& chart = partOfView<HistoryChart>(view);
+        const TimeSpan whole = chart.span();
+        const auto windowsInMinute = [&](const QString& minute) {
+            return columnBelowHeader(view, 1).filter(minute).size();
+        };
+        seekIntoResults(harness, 30min);
+        QVERIFY(windowsInMinute(" 00:28:") < 60);
+        for (int step = 0; step < 3; ++step) {
+            harness.trigger("chartZoomIn");
+        }
+        QCOMPARE(chart.span().length(), whole.length() / 8);
+        QCOMPARE(windowsInMinute(" 00:28:"), 60);
+        seekIntoResults(harness, 50min);
+        QVERIFY(chart.span().contains((resultsMidnight + 50min).ms));
+        QCOMPARE(windowsInMinute(" 00:49:"), 60);
+        harness.trigger("chartFit");
+        QVERIFY(chart.span() == whole);
+    }
+
+    static void aStalledRunChartsWhatItsOpenWindowsHold() {
+        const Harness harness;
+        openResults(harness, JobKind::Taxi, fiveTrips, {{"out-of-orderness", "1d"}});
+        seekIntoResults(harness, 75min);
+        QCOMPARE(columnBelowHeader(harness.view("pickups"), 2), (QStringList{"3", "1"}));
+        QCOMPARE(columnBelowHeader(harness.view("pickups"), 4), (QStringList{"no", "no"}));
+    }
+
+    static void theTableListsTheHistoryOfTheKeyChosenOnTheMap() {
+        const Harness harness;
+        openResults(harness, JobKind::Taxi, fiveTrips);
+        auto& map = partOfView<MapWidget>(harness.view("map"));
+        clickAndWait(map, map.projection().toPixel(pennStation));
+        const View& view = harness.view("results");
+        harness.find<QCheckBox>("resultsOnlyKey").click();
+        Harness::waitUntilIdle();
+        QCOMPARE(columnBelowHeader(view, 1), (QStringList{"3", "1"}));
+        emit harness.requests().select({});
+        Harness::waitUntilIdle();
+        QCOMPARE(columnBelowHeader(view, 1).size(), 3);
     }
 
     static void airportMinutesCoverEveryTripAsMeanOrMedian() {

@@ -1,11 +1,13 @@
 #include "ui/diagnosis/common/controls.h"
 
 #include "ui/common/strings.h"
+#include "ui/results/common/controls.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QLabel>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QScrollArea>
 #include <QTableWidget>
 
@@ -22,7 +24,10 @@ QLabel* makeParagraph(const QString& id, const char* role) {
 }
 
 void setParagraph(QLabel& label, const QString& text) {
-    label.setText(text);
+    // A line must not break within a duration such as "9 min 57 s".
+    static const QRegularExpression gap(
+        R"((?<=\d) (?=(?:ms|s|min|h|d)\b)|(?<=\d min|\d h|\d d) (?=[\d.]+ (?:s|min|h)\b))");
+    label.setText(QString(text).replace(gap, QString(QChar::Nbsp)));
     label.setHidden(text.isEmpty());
 }
 
@@ -44,21 +49,11 @@ void setButtonText(QPushButton& button, const QString& text) {
 
 QTableWidget* makeTable(const QString& id, const QString& accessibleName) {
     auto* table = new QTableWidget;
-    table->setObjectName(id);
-    table->setAccessibleName(accessibleName);
+    setUpTable(*table, id, accessibleName);
     table->setEditTriggers(QAbstractItemView::NoEditTriggers);
-    table->setSelectionBehavior(QAbstractItemView::SelectRows);
-    table->setSelectionMode(QAbstractItemView::SingleSelection);
-    table->setTabKeyNavigation(false);
-    table->setShowGrid(false);
-    table->setWordWrap(false);
     table->setAlternatingRowColors(true);
-    table->verticalHeader()->hide();
-    table->verticalHeader()->setDefaultSectionSize(table->fontMetrics().height() + 6);
-    table->horizontalHeader()->setHighlightSections(false);
     table->horizontalHeader()->setResizeContentsPrecision(50);
     table->horizontalHeader()->setMaximumSectionSize(280);
-    table->horizontalHeader()->setStretchLastSection(true);
     return table;
 }
 

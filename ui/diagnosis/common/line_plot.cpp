@@ -1,7 +1,5 @@
 #include "ui/diagnosis/common/line_plot.h"
 
-#include "engine/analysis/shared/round_durations.h"
-#include "ui/common/strings.h"
 #include "ui/common/theme.h"
 #include "ui/results/common/cards.h"
 
@@ -13,35 +11,6 @@
 #include <cmath>
 
 namespace tidemark {
-namespace {
-
-constexpr double plotHeaderHeight = 26;
-constexpr double plotFooterHeight = 20;
-
-LinePlot::Axis axisInSteps(double least, double most, double step, const std::function<QString(double)>& label) {
-    const double first = std::floor(std::min(least, 0.0) / step);
-    const double last = std::max(first + 1, std::ceil(std::max(most, 0.0) / step));
-    QList<LinePlot::Tick> ticks;
-    for (int index = 0; index <= last - first; ++index) {
-        ticks.append({(first + index) * step, label((first + index) * step)});
-    }
-    return {first * step, last * step, [ticks](double) { return ticks; }};
-}
-
-} // namespace
-
-LinePlot::Axis LinePlot::Axis::ofNumbers(double least, double most, const std::function<QString(double)>& label) {
-    const double rough = most > least ? (most - least) / 4 : 1;
-    const double power = std::pow(10, std::floor(std::log10(rough)));
-    const double multiple = rough <= power ? 1 : rough <= 2 * power ? 2 : rough <= 5 * power ? 5 : 10;
-    return axisInSteps(least, most, multiple * power, label);
-}
-
-LinePlot::Axis LinePlot::Axis::ofDurations(double least, double most) {
-    const Duration step = roundedUp(Duration(std::llround((std::max(most, 0.0) - std::min(least, 0.0)) / 4)));
-    return axisInSteps(least, most, static_cast<double>(step.count()),
-                       [](double ms) { return durationText(Duration(std::llround(ms))); });
-}
 
 LinePlot::LinePlot(const QString& id, const QString& accessibleName) {
     setObjectName(id);
@@ -53,11 +22,20 @@ LinePlot::LinePlot(const QString& id, const QString& accessibleName) {
 
 void LinePlot::setContent(Content content) {
     content_ = std::move(content);
-    labelWidth_ = 0;
-    for (const Tick& tick : content_.y.ticks ? content_.y.ticks(height()) : QList<Tick>()) {
-        labelWidth_ = std::max(labelWidth_, QFontMetrics(smallFont()).horizontalAdvance(tick.label));
-    }
+    layOut();
     update();
+}
+
+void LinePlot::layOut() {
+    QList<LegendEntry> legend;
+    for (const Line& line : content_.lines) {
+        if (!line.label.isEmpty()) {
+            legend.append({line.colour, line.label, LegendEntry::Mark::Line});
+        }
+    }
+    std::ranges::sort(legend, {}, &LegendEntry::label);
+    heading_ = ChartHeading(content_.title, legend, ChartHeading::Weight::Strong, width());
+    margin_ = content_.y.marginFor(height());
 }
 
 void LinePlot::setMarkers(QList<Marker> markers) {
@@ -66,16 +44,11 @@ void LinePlot::setMarkers(QList<Marker> markers) {
 }
 
 QRectF LinePlot::plotArea() const {
-    return QRectF(rect()).adjusted(std::max(labelWidth_, 30) + 12, plotHeaderHeight, -14, -plotFooterHeight);
+    return QRectF(rect()).adjusted(margin_, heading_.height() + 3, -14, -20);
 }
 
 QPointF LinePlot::pixelOf(QPointF point) const {
-    const auto along = [](const Axis& axis, double value) {
-        return axis.most > axis.least ? std::clamp((value - axis.least) / (axis.most - axis.least), -50.0, 50.0) : 0.5;
-    };
-    const QRectF area = plotArea();
-    return {area.left() + along(content_.x, point.x()) * area.width(),
-            area.bottom() - along(content_.y, point.y()) * area.height()};
+    return {content_.x.across(point.x(), plotArea()), content_.y.up(point.y(), plotArea())};
 }
 
 std::optional<int> LinePlot::pointNear(QPointF pixel) const {
@@ -86,34 +59,6 @@ std::optional<int> LinePlot::pointNear(QPointF pixel) const {
     const QList<QPointF>& points = content_.lines.front().points;
     const auto distance = [&](QPointF point) { return std::abs(pixelOf({point.x(), 0}).x() - pixel.x()); };
     return static_cast<int>(std::ranges::min_element(points, {}, distance) - points.begin());
-}
-
-void LinePlot::paintAxes(QPainter& painter) const {
-    const QRectF area = plotArea();
-    painter.setFont(smallFont());
-    const double textHeight = painter.fontMetrics().height();
-    double top = height() + textHeight;
-    for (const Tick& tick : content_.y.ticks(area.height())) {
-        const double y = std::round(pixelOf({0, tick.value}).y()) + 0.5;
-        if (y + textHeight <= top) {
-            top = y;
-            painter.setPen(theme().grid);
-            painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y));
-            painter.setPen(theme().muted);
-            painter.drawText(QRectF(0, y - 10, area.left() - 6, 20), Qt::AlignRight | Qt::AlignVCenter, tick.label);
-        }
-    }
-    double right = -100;
-    for (const Tick& tick : content_.x.ticks(area.width())) {
-        const double x = pixelOf({tick.value, 0}).x();
-        const double half = painter.fontMetrics().horizontalAdvance(tick.label) / 2.0;
-        if (x - half >= right + 14 && x + half <= width()) {
-            right = x + half;
-            painter.drawLine(QPointF(x, area.bottom()), QPointF(x, area.bottom() + 3));
-            painter.drawText(QRectF(x - 100, area.bottom() + 3, 200, plotFooterHeight - 3), Qt::AlignCenter,
-                             tick.label);
-        }
-    }
 }
 
 bool LinePlot::paintLine(QPainter& painter, const Line& line) const {
@@ -132,7 +77,7 @@ bool LinePlot::paintLine(QPainter& painter, const Line& line) const {
     }
     // Wide pens are slow on long jagged lines.
     painter.strokePath(
-        path, QPen(line.colour, line.points.size() > 200 ? 1 : 1.6, line.dashed ? Qt::DashLine : Qt::SolidLine));
+        path, QPen(line.colour, line.points.size() > 200 ? 0 : 1.6, line.dashed ? Qt::DashLine : Qt::SolidLine));
     return path.elementCount() > 0;
 }
 
@@ -158,25 +103,15 @@ void LinePlot::paintMarkers(QPainter& painter) const {
 }
 
 void LinePlot::paintEvent(QPaintEvent* /*event*/) {
-    if (!content_.x.ticks) {
+    if (content_.lines.isEmpty()) {
         return;
     }
     QPainter painter(this);
     painter.fillRect(rect(), theme().surface);
     painter.setRenderHint(QPainter::Antialiasing);
-    const QRectF header(6, 0, width() - 12, plotHeaderHeight - 6);
-    painter.setFont(strongFont());
-    paintElided(painter, header, content_.title, theme().text);
-    QList<LegendEntry> legend;
-    for (const Line& line : content_.lines) {
-        if (!line.label.isEmpty()) {
-            legend.append({line.colour, line.label, LegendEntry::Mark::Line});
-        }
-    }
-    std::ranges::sort(legend, {}, &LegendEntry::label);
-    paintLegend(painter, header.adjusted(painter.fontMetrics().horizontalAdvance(content_.title) + 10, 0, 0, 0), legend,
-                Qt::AlignRight);
-    paintAxes(painter);
+    heading_.paint(painter);
+    content_.y.paintUp(painter, plotArea());
+    content_.x.paintAcross(painter, plotArea(), width());
     painter.setClipRect(plotArea().adjusted(-4, -4, 4, 4));
     paintMarkers(painter);
     bool hasPoints = false;
@@ -194,6 +129,10 @@ void LinePlot::paintEvent(QPaintEvent* /*event*/) {
         const auto [title, detail] = content_.describe(*point);
         paintHoverCard(painter, rect(), *pointer_, title, detail);
     }
+}
+
+void LinePlot::resizeEvent(QResizeEvent* /*event*/) {
+    layOut();
 }
 
 void LinePlot::mouseMoveEvent(QMouseEvent* event) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/common/painting.h"
+#include "ui/results/common/chart_axis.h"
+#include "ui/results/common/chart_heading.h"
 
 #include <QWidget>
 
@@ -14,23 +15,6 @@ class LinePlot : public QWidget {
     Q_OBJECT
 
 public:
-    struct Tick {
-        double value = 0;
-        QString label;
-    };
-
-    struct Axis {
-        double least = 0;
-        double most = 1;
-        /// Candidates for an axis of so many pixels. Those that would overlap are left out.
-        std::function<QList<Tick>(double pixels)> ticks;
-
-        /// From 0, or from below it, to a round number.
-        [[nodiscard]] static Axis ofNumbers(double least, double most, const std::function<QString(double)>& label);
-        /// The same for milliseconds.
-        [[nodiscard]] static Axis ofDurations(double least, double most);
-    };
-
     struct Line {
         QString label;
         QColor colour;
@@ -48,8 +32,8 @@ public:
 
     struct Content {
         QString title;
-        Axis x;
-        Axis y;
+        ChartAxis x;
+        ChartAxis y;
         QList<Line> lines;
         QList<Marker> markers;
         QString emptyText; ///< Shown if no line has a point.
@@ -70,6 +54,7 @@ signals:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
@@ -77,12 +62,13 @@ protected:
 private:
     [[nodiscard]] QRectF plotArea() const;
     [[nodiscard]] std::optional<int> pointNear(QPointF pixel) const;
-    void paintAxes(QPainter& painter) const;
+    void layOut();
     bool paintLine(QPainter& painter, const Line& line) const;
     void paintMarkers(QPainter& painter) const;
 
     Content content_;
-    int labelWidth_ = 0;
+    ChartHeading heading_;
+    double margin_ = 0;
     std::optional<QPointF> pointer_;
 };
 

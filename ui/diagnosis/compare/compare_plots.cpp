@@ -22,7 +22,7 @@ public:
         const QStringList titles{tr("Watermark's lag behind the clock"), tr("Watermark"), tr("Late records so far"),
                                  tr("Most entries in state")};
         LinePlot::Content content{.title = titles[static_cast<int>(quantity_)],
-                                  .x = timeAxis(span, 70),
+                                  .x = ChartAxis::ofTimes(span, zone_, 70),
                                   .emptyText = tr("Neither watermark leaves its minimum")};
         std::vector<double> values;
         for (const std::size_t side : {1, 0}) {
@@ -38,11 +38,11 @@ public:
         }
         const auto [least, most] = values.empty() ? std::ranges::minmax({0.0}) : std::ranges::minmax(values);
         if (quantity_ == ComparedQuantity::Watermark) {
-            content.y = timeAxis(values.empty() ? span : TimeSpan{std::llround(least), std::llround(most) + 1}, 40);
+            content.y = ChartAxis::ofTimes(
+                values.empty() ? span : TimeSpan{std::llround(least), std::llround(most) + 1}, zone_, 40);
         } else {
-            content.y = quantity_ == ComparedQuantity::Lag
-                            ? LinePlot::Axis::ofDurations(least, most)
-                            : LinePlot::Axis::ofNumbers(0, std::max(most, 4.0), compactNumber);
+            content.y =
+                quantity_ == ComparedQuantity::Lag ? ChartAxis::ofDurations(least, most) : ChartAxis::ofCounts(most);
         }
         content.describe = [*this, lines = content.lines](int index) {
             const QPointF b = lines[0].points[index];
@@ -55,17 +55,6 @@ public:
     }
 
 private:
-    [[nodiscard]] LinePlot::Axis timeAxis(TimeSpan span, double spacing) const {
-        return {static_cast<double>(span.begin), static_cast<double>(span.end),
-                [span, spacing, zone = zone_](double pixels) {
-                    QList<LinePlot::Tick> ticks;
-                    for (const TimeAxis::Tick& tick : TimeAxis(span, 0, std::max(pixels, 1.0), zone).ticks(spacing)) {
-                        ticks.append({static_cast<double>(tick.ms), tick.label});
-                    }
-                    return ticks;
-                }};
-    }
-
     [[nodiscard]] QList<QPointF> pointsOf(const Comparison::Profile& run, TimeSpan span) const {
         QList<QPointF> points;
         const auto add = [&](ArrivalTime time, auto value) {

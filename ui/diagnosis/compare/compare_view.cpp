@@ -121,7 +121,7 @@ void CompareView::recompare() {
 
 void CompareView::displayHint(const QString& text) {
     comparison_.reset();
-    verdict_->setText(text);
+    setParagraph(*verdict_, text);
     results_->hide();
 }
 
@@ -130,7 +130,7 @@ void CompareView::display() {
     if (!current) {
         return;
     }
-    verdict_->setText(toQt(comparison_->verdict));
+    setParagraph(*verdict_, toQt(comparison_->verdict));
     fillTable(*figures_, dataTable());
     for (int row = 0; row < static_cast<int>(comparison_->settings.size()); ++row) {
         for (int column = 0; column < figures_->columnCount(); ++column) {

@@ -183,7 +183,6 @@ void ExplainView::displayRemedies(const std::vector<Story::Remedy>& remedies) {
         auto* card = new QFrame;
         card->setProperty("role", "card");
         QLabel* text = makeParagraph("explain.remedy");
-        text->setText(toQt(asOptions(changes) + " " + effect + "."));
         QPushButton* apply = makeButton("explain.apply." + toQt(changes.front().name), tr("Apply"),
                                         remedies_->isEmpty() ? tr("Ctrl+Alt+K") : QString());
         apply->setAccessibleName(tr("Apply %1").arg(toQt(asOptions(changes))));
@@ -191,6 +190,7 @@ void ExplainView::displayRemedies(const std::vector<Story::Remedy>& remedies) {
         auto* row = new QHBoxLayout(card);
         row->setContentsMargins(8, 6, 8, 6);
         row->addWidget(text, 1);
+        setParagraph(*text, toQt(asOptions(changes) + " " + effect + "."));
         row->addWidget(apply);
         remedies_->addWidget(card);
     }

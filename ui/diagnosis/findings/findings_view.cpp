@@ -58,8 +58,8 @@ QWidget* FindingsView::makeCard(const Finding& finding, bool isFirst) {
     column->setContentsMargins(8, 8, 8, 8);
     const auto addText = [&](QBoxLayout& layout, const char* part, const char* role, const QString& text) {
         QLabel* label = makeParagraph(QString("finding.%1.%2").arg(code, part), role);
-        label->setText(text);
         layout.addWidget(label);
+        setParagraph(*label, text);
         return label;
     };
     auto* header = new QHBoxLayout;

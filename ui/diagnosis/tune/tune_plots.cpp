@@ -21,8 +21,8 @@ struct DisorderScale {
         return std::log1p(static_cast<double>(value.count()) / unit);
     }
 
-    [[nodiscard]] LinePlot::Axis axisTo(Duration most) const {
-        QList<LinePlot::Tick> ticks{{0, "0"}};
+    [[nodiscard]] ChartAxis axisTo(Duration most) const {
+        QList<ChartAxis::Tick> ticks{{0, "0"}};
         for (const Duration value : roundDurations()) {
             if (value <= most && static_cast<double>(value.count()) >= unit) {
                 ticks.append({(*this)(value), toQt(spellDuration(value))});
@@ -91,12 +91,12 @@ void TunePlots::setTuning(const Tuning& tuning, Duration current) {
     content.lines = {lineAlong(tuning, scale, theme().watermark, [](const Point& point) {
         return point.delay.median ? static_cast<double>(point.delay.median->count()) : std::nan("");
     })};
-    content.y = std::apply(LinePlot::Axis::ofDurations, rangeOfLines(content.lines));
+    content.y = std::apply(ChartAxis::ofDurations, rangeOfLines(content.lines));
     delay_->setContent(content);
 
     content.title = tr("Peak state, in entries");
     content.lines = {lineAlong(tuning, scale, theme().open, [](const Point& point) { return point.peakState; })};
-    content.y = LinePlot::Axis::ofNumbers(0, std::max(4.0, rangeOfLines(content.lines).second), compactNumber);
+    content.y = ChartAxis::ofCounts(rangeOfLines(content.lines).second);
     state_->setContent(content);
 
     content.title = tr("Loss by out-of-orderness");
@@ -111,7 +111,7 @@ void TunePlots::setTuning(const Tuning& tuning, Duration current) {
     }
     const double worst = rangeOfLines(content.lines).second;
     content.y =
-        LinePlot::Axis::ofNumbers(0, worst > 0 ? worst : 0.01, [](double share) { return toQt(formatShare(share)); });
+        ChartAxis::ofNumbers(0, worst > 0 ? worst : 0.01, [](double share) { return toQt(formatShare(share)); });
     content.markers.front().label = tr("now: %1").arg(toQt(spellDuration(current)));
     if (tuning.least) {
         content.markers.append(

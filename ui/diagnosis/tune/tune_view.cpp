@@ -157,7 +157,7 @@ void TuneView::retune() {
 
 void TuneView::displayProblem(const QString& text) {
     tuning_.reset();
-    verdict_->setText(text);
+    setParagraph(*verdict_, text);
     for (QWidget* widget : std::initializer_list<QWidget*>{results_, arrivalChoices_, applyLeast_}) {
         widget->hide();
     }
@@ -173,14 +173,14 @@ void TuneView::display() {
     for (const std::string& note : tuning_->notes) {
         verdict += ' ' + toQt(note);
     }
-    verdict_->setText(verdict);
+    setParagraph(*verdict_, verdict);
     applyLeast_->setVisible(tuning_->least.has_value());
     applyLeast_->setEnabled(tuning_->least != current);
     setButtonText(*applyLeast_, tr("Apply %1").arg(toQt(spellDuration(tuning_->least.value_or(current)))));
     plots_->setTuning(*tuning_, current);
     fillTable(*table_, dataTable());
     table_->selectRow(static_cast<int>(&tuning_->pointAt(current) - tuning_->curve.data()));
-    advice_->setText(toQt(tuning_->idlenessAdvice));
+    setParagraph(*advice_, toQt(tuning_->idlenessAdvice));
     applyIdleness_->setEnabled(run->scenario.watermarks.idleness != tuning_->idleness);
     setButtonText(*applyIdleness_, tr("Apply idleness of %1").arg(durationText(tuning_->idleness)));
     const Duration shown = chosen_ == current ? current : tuning_->least.value_or(current);

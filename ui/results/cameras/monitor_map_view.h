@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/digests/speed_grid.h"
-#include "ui/results/map/map_view.h"
+#include "ui/results/base/map_view.h"
 
 namespace tidemark {
 

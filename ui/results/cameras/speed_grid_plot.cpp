@@ -30,29 +30,34 @@ SpeedGridPlot::SpeedGridPlot(QWidget* parent) : TimePlot(parent), scrollBar_(new
         finalCells_.invalidate();
         update();
     });
+    connect(this, &TimePlot::spanChanged, this, [this] { finalCells_.invalidate(); });
 }
 
-void SpeedGridPlot::display(std::shared_ptr<const SpeedGridContent> content, SpeedGrid::Cells unsettled, Marks marks) {
+void SpeedGridPlot::display(std::shared_ptr<const SpeedGridContent> content, SpeedGrid::Cells changing,
+                            Marks newMarks) {
     const bool isNew = content_ != content;
     content_ = std::move(content);
-    if (isNew && content_) {
-        span_ = {content_->grid.startOf(0).ms, content_->grid.startOf(content_->grid.finalCells().columns).ms};
-        zone_ = content_->zone;
-        grid_ = content_->windows;
+    if (isNew && isEmpty()) {
+        setTimes({});
+    } else if (isNew) {
+        const SpeedGrid& grid = content_->grid;
+        setTimes({{grid.startOf(0).ms, grid.startOf(grid.finalCells().columns).ms},
+                  grid.startOf(8) - grid.startOf(0),
+                  content_->zone,
+                  content_->windows});
     }
     if (isNew) {
         finalCells_.invalidate();
         fitRows();
     }
-    if (isNew || marks.selection.key != marks_.selection.key) {
-        selectedRow_ = content_ && marks.selection.key ? content_->grid.rowOf(*marks.selection.key) : std::nullopt;
+    if (const std::optional<std::string>& key = newMarks.selection.key; isNew || key != marks().selection.key) {
+        selectedRow_ = content_ && key ? content_->grid.rowOf(*key) : std::nullopt;
         if (selectedRow_ && (*selectedRow_ < firstRow() || *selectedRow_ >= firstRow() + visibleRows_)) {
             scrollBar_->setValue(static_cast<int>(*selectedRow_) - static_cast<int>(visibleRows_ / 2));
         }
     }
-    unsettled_ = std::move(unsettled);
-    marks_ = std::move(marks);
-    update();
+    changing_ = std::move(changing);
+    setMarks(std::move(newMarks));
 }
 
 QRectF SpeedGridPlot::plotArea() const {
@@ -93,8 +98,8 @@ std::optional<std::size_t> SpeedGridPlot::rowAt(QPointF position) const {
 
 const SpeedGrid::Cell* SpeedGridPlot::cellAt(std::size_t row, std::int64_t column) const {
     const SpeedGrid& grid = content_->grid;
-    const SpeedGrid::Cell* cell = unsettled_.at(row, column);
-    if (cell == nullptr && grid.startOf(column) < marks_.settledUntil) {
+    const SpeedGrid::Cell* cell = changing_.at(row, column);
+    if (cell == nullptr && grid.startOf(column) < marks().windows.completeUntil) {
         cell = grid.finalCells().at(row, column);
     }
     return cell != nullptr && cell->monitor != noKey ? cell : nullptr;
@@ -112,8 +117,8 @@ void SpeedGridPlot::paintEvent(QPaintEvent* /*event*/) {
         paintFrame(inner);
         paintCells(inner, content_->grid.finalCells());
     });
-    paintVeil(painter, 0.8);
-    paintCells(painter, unsettled_);
+    paintVeil(painter, marks().windows.completeUntil, 0.8);
+    paintCells(painter, changing_);
     paintMarks(painter);
     if (selectedRow_ && plotArea().intersects(rowArea(*selectedRow_))) {
         painter.setPen(QPen(theme().selection, 0));
@@ -134,7 +139,7 @@ void SpeedGridPlot::paintFrame(QPainter& painter) const {
     paintElided(painter, {10, 6, legend.left() - 20, 19}, tr("Mean speed by monitor and window"), theme().text);
     painter.setFont(smallFont());
     paintElided(painter, {10, 25, legend.left() - 20, 17},
-                tr("Jams stand out. Click a monitor to chart it; drag to choose a range."), theme().muted);
+                tr("Click a monitor to chart it, drag to choose a range, scroll to zoom."), theme().muted);
     axis().paint(painter, {plot.left(), plot.bottom() + 3, plot.width(), 16});
     const auto stride = static_cast<std::size_t>(std::ceil(gridLabelHeight / rowArea(0).height()));
     for (std::size_t row = firstRow(); row < firstRow() + visibleRows_; row += stride) {
@@ -145,23 +150,25 @@ void SpeedGridPlot::paintFrame(QPainter& painter) const {
 }
 
 void SpeedGridPlot::paintCells(QPainter& painter, const SpeedGrid::Cells& cells) const {
-    if (cells.cells.empty()) {
+    const SpeedGrid& grid = content_->grid;
+    const std::int64_t first = std::max(cells.firstColumn, grid.columnOf({span().begin + 1}));
+    const std::int64_t end = std::min(cells.firstColumn + cells.columns, grid.columnOf({span().end}) + 1);
+    if (first >= end) {
         return;
     }
-    const SpeedGrid& grid = content_->grid;
     const ColourScale scale = SpeedText::scale(content_->yardstick);
     std::array<QRgb, 128> colours{};
     const double lastLevel = colours.size() - 1;
     for (std::size_t level = 0; level < colours.size(); ++level) {
         colours[level] = scale.colourOf(scale.most * static_cast<double>(level) / lastLevel).rgb();
     }
-    QImage image(static_cast<int>(cells.columns), static_cast<int>(visibleRows_), QImage::Format_RGB32);
+    QImage image(static_cast<int>(end - first), static_cast<int>(visibleRows_), QImage::Format_RGB32);
     image.fill(theme().surface);
     KeyId monitor = noKey;
     std::optional<double> limit;
     for (int y = 0; y < image.height(); ++y) {
         for (int x = 0; x < image.width(); ++x) {
-            const SpeedGrid::Cell& cell = *cells.at(firstRow() + y, cells.firstColumn + x);
+            const SpeedGrid::Cell& cell = *cells.at(firstRow() + y, first + x);
             if (std::isnan(cell.speed)) {
                 continue;
             }
@@ -172,11 +179,13 @@ void SpeedGridPlot::paintCells(QPainter& painter, const SpeedGrid::Cells& cells)
             image.setPixel(x, y, colours[std::lround(share * lastLevel)]);
         }
     }
-    const QRect target(
-        QPointF(axis().pixelOf(grid.startOf(cells.firstColumn).ms), plotArea().top()).toPoint(),
-        QPointF(axis().pixelOf(grid.startOf(cells.firstColumn + cells.columns).ms) - 1, plotArea().bottom() - 1)
-            .toPoint());
-    painter.drawImage(target, image.scaled(target.size().expandedTo({1, 1})));
+    const QRect columns(QPointF(axis().pixelOf(grid.startOf(first).ms), plotArea().top()).toPoint(),
+                        QPointF(axis().pixelOf(grid.startOf(end).ms) - 1, plotArea().bottom() - 1).toPoint());
+    const QRect target = columns & plotArea().toRect();
+    if (target.isEmpty()) {
+        return;
+    }
+    painter.drawImage(target, image.scaled(columns.size().expandedTo({1, 1})), target.translated(-columns.topLeft()));
     painter.setPen(QPen(withAlpha(theme().surface, 0.45), 0));
     for (std::size_t row = firstRow() + 1; row < firstRow() + visibleRows_ && rowArea(row).height() > 7; ++row) {
         const int y = qRound(rowArea(row).top());
@@ -193,7 +202,7 @@ void SpeedGridPlot::paintHover(QPainter& painter, QPointF pointer) const {
         const std::string key(grid.monitor(cell->monitor));
         paintHoverCard(painter, rect(), pointer, placeLabel(places, key),
                        SpeedText::reading(cell->speed, places.speedLimitOf(key)) + '\n' +
-                           tr("Until %1").arg(timeText(grid.startOf(column + 1).ms, zone_)));
+                           tr("Until %1").arg(timeText(grid.startOf(column + 1).ms, times().zone)));
     }
 }
 
@@ -210,14 +219,18 @@ void SpeedGridPlot::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 void SpeedGridPlot::wheelEvent(QWheelEvent* event) {
-    scrollBar_->setValue(scrollBar_->value() - event->angleDelta().y() / 4);
+    if (scrollBar_->isVisible() && event->modifiers() == Qt::NoModifier) {
+        scrollBar_->setValue(scrollBar_->value() - event->angleDelta().y() / 4);
+    } else {
+        TimePlot::wheelEvent(event);
+    }
 }
 
 DataTable SpeedGridPlot::dataTable() const {
     DataTable table{{tr("Monitor")}};
     const std::int64_t columns = isEmpty() ? 0 : content_->grid.finalCells().columns;
     for (std::int64_t column = 0; column < columns; ++column) {
-        table.front() << toQt(zone_.format(content_->grid.startOf(column + 1).ms));
+        table.front() << toQt(times().zone.format(content_->grid.startOf(column + 1).ms));
     }
     for (std::size_t row = firstRow(); row < firstRow() + visibleRows_; ++row) {
         table << QStringList{toQt(content_->grid.firstMonitorOf(row))};

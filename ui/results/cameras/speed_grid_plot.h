@@ -26,7 +26,7 @@ public:
     explicit SpeedGridPlot(QWidget* parent = nullptr);
 
     /// `content` may be null.
-    void display(std::shared_ptr<const SpeedGridContent> content, SpeedGrid::Cells unsettled, Marks marks);
+    void display(std::shared_ptr<const SpeedGridContent> content, SpeedGrid::Cells changing, Marks newMarks);
 
     /// The rows on screen, as far as they have happened.
     [[nodiscard]] DataTable dataTable() const;
@@ -55,7 +55,7 @@ private:
     void paintHover(QPainter& painter, QPointF pointer) const;
 
     std::shared_ptr<const SpeedGridContent> content_;
-    SpeedGrid::Cells unsettled_;
+    SpeedGrid::Cells changing_;
     std::optional<std::size_t> selectedRow_;
     std::size_t visibleRows_ = 0;
     QScrollBar* scrollBar_;

@@ -1,6 +1,7 @@
 #include "ui/results/cameras/speed_grid_view.h"
 
 #include <QBoxLayout>
+#include <QMenu>
 
 namespace tidemark {
 
@@ -10,6 +11,11 @@ SpeedGridView::SpeedGridView(Requests& requests) : ResultView(requests), plot_(n
     layout->addWidget(plot_);
     connect(plot_, &SpeedGridPlot::keyChosen, this, &SpeedGridView::chooseKey);
     connect(plot_, &TimePlot::rangeChosen, this, &SpeedGridView::chooseRange);
+    setFocusProxy(plot_);
+}
+
+void SpeedGridView::extendMenu(QMenu& menu, QPoint /*position*/) {
+    menu.addActions(plot_->actions());
 }
 
 void SpeedGridView::follow(News news) {
@@ -18,7 +24,7 @@ void SpeedGridView::follow(News news) {
     }
     struct Frame {
         std::shared_ptr<const SpeedGridContent> content;
-        SpeedGrid::Cells unsettled;
+        SpeedGrid::Cells changing;
         TimePlot::Marks marks;
     };
     background().follow(
@@ -29,14 +35,11 @@ void SpeedGridView::follow(News news) {
                                         now.zone(),
                                         windows.grid() != nullptr ? std::optional(*windows.grid()) : std::nullopt};
             });
-            const Unsettled unsettled = unsettledAt(windows, now.cursor);
-            return Frame{content,
-                         content->grid.cellsOf(unsettled.rows),
-                         {eventTimeAt(*now.run->arrivals, now.cursor), unsettled.settledUntil, unsettled.firedUntil,
-                          now.selection}};
+            const auto marks = TimePlot::Marks::of(windows, now);
+            return Frame{content, content->grid.changingCells(windows, marks.windows, now.cursor), marks};
         },
         [this](Frame frame) {
-            plot_->display(std::move(frame.content), std::move(frame.unsettled), std::move(frame.marks));
+            plot_->display(std::move(frame.content), std::move(frame.changing), std::move(frame.marks));
         });
 }
 

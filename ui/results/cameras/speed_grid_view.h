@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/results/base/result_view.h"
 #include "ui/results/cameras/speed_grid_plot.h"
-#include "ui/results/common/result_view.h"
 
 namespace tidemark {
 
@@ -16,6 +16,7 @@ public:
 protected:
     void follow(News news) override;
     void clear() override { plot_->display(nullptr, {}, {}); }
+    void extendMenu(QMenu& menu, QPoint position) override;
 
 private:
     SpeedGridPlot* plot_;

@@ -12,7 +12,7 @@ struct SpeedText {
 
 public:
     [[nodiscard]] static ColourScale scale(const SpeedYardstick& yardstick) {
-        return {ColourScale::Kind::Speeds, yardstick.free(),
+        return {ColourScale::Kind::Speeds, roundedUp(yardstick.free()),
                 yardstick.byLimit ? tr("Speed, % of the limit") : tr("Mean speed")};
     }
 

@@ -4,10 +4,8 @@
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"
 #include "ui/results/common/cards.h"
-#include "ui/results/common/colour_scale.h"
 #include "ui/results/common/standing_text.h"
 
-#include <QAreaSeries>
 #include <QBoxLayout>
 #include <QLineSeries>
 #include <QPainter>
@@ -15,55 +13,53 @@
 namespace tidemark {
 namespace {
 
-constexpr double chartHeadingHeight = 26;
 constexpr double chartLineWidth = 1.5;
 
-/// How many equal steps give round values on an axis of this length.
-int roundStepsIn(double length) {
-    const long digits = std::lround(length / std::pow(10, std::floor(std::log10(length)) - 1));
-    return digits % 15 == 0 ? 3 : digits % 20 == 0 ? 4 : 5;
-}
-
-QLineSeries* lineThrough(const std::vector<Sample>& samples, TimeSpan span) {
-    QList<QPointF> points;
-    for (const Sample& sample : samples) {
-        if (span.contains(sample.window.end.ms)) {
-            points << QPointF(static_cast<double>(sample.window.end.ms - span.begin), sample.value);
-        }
+/// Whether a line runs so far up and down that a wide pen or a fill would take tens of milliseconds, to make a blot.
+bool isJagged(const QPolygonF& line, const QRectF& plot) {
+    double travel = 0;
+    for (qsizetype index = 1; index < line.size(); ++index) {
+        travel += std::min(plot.height(), std::abs(line[index].y() - line[index - 1].y()));
     }
-    auto* line = new QLineSeries;
-    line->replace(points);
-    return line;
+    return travel > 14 * plot.width();
 }
 
-QAreaSeries* areaUnder(QLineSeries* line, const QColor& colour) {
-    auto* area = new QAreaSeries(line);
-    line->setParent(area);
-    QLinearGradient fade(0, 0, 0, 1);
-    fade.setCoordinateMode(QGradient::ObjectBoundingMode);
+/// Without antialiasing, which is dear on a long edge. The line hides the steps.
+void paintAreaUnder(QPainter& painter, QPolygonF line, double baseline, const QRectF& plot, const QColor& colour) {
+    if (line.isEmpty()) {
+        return;
+    }
+    for (QPointF& point : line) {
+        point.setY(std::max(point.y(), plot.top()));
+    }
+    line << QPointF(line.last().x(), baseline) << QPointF(line.first().x(), baseline);
+    QLinearGradient fade(plot.topLeft(), plot.bottomLeft());
     fade.setStops({{0, withAlpha(colour, 0.42)}, {1, withAlpha(colour, 0.04)}});
-    area->setBrush(fade);
-    area->setPen(QPen(Qt::NoPen));
-    return area;
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(fade);
+    painter.drawPolygon(line);
 }
 
 } // namespace
 
-void HistoryChart::display(std::shared_ptr<const ChartContent> content, Histories unsettled, Marks marks) {
+HistoryChart::HistoryChart(QWidget* parent) : TimePlot(parent) {
+    connect(this, &TimePlot::spanChanged, this, &HistoryChart::layOut);
+}
+
+void HistoryChart::display(std::shared_ptr<const ChartContent> content, Histories changing, Marks marks) {
+    changing_ = std::move(changing);
     if (content_ != content) {
         content_ = std::move(content);
-        finalValues_.invalidate();
-        if (content_) {
-            span_ = content_->span;
-            zone_ = content_->zone;
-            grid_ = content_->grid;
-            fitValueAxis();
-            setAccessibleDescription(content_->recipe.heading);
-        }
+        setTimes(content_ ? content_->times : Times());
+        setAccessibleDescription(content_ ? content_->recipe.heading : QString());
+        layOut();
     }
-    unsettled_ = std::move(unsettled);
-    marks_ = std::move(marks);
-    update();
+    setMarks(std::move(marks));
+}
+
+bool HistoryChart::isThinned() const {
+    return content_ && !content_->runningTotals &&
+           std::ranges::any_of(content_->samples, [](const auto& samples) { return samples.size() >= mostSamples; });
 }
 
 void HistoryChart::setCornerWidget(QWidget* widget) {
@@ -75,34 +71,77 @@ void HistoryChart::setCornerWidget(QWidget* widget) {
     column->addWidget(widget, 0, Qt::AlignRight | Qt::AlignTop);
 }
 
-void HistoryChart::fitValueAxis() {
-    std::vector<double> values{0, content_->recipe.limit.value_or(0)};
+void HistoryChart::layOut() {
+    finalValues_.invalidate();
+    if (!content_) {
+        return;
+    }
+    const ChartRecipe& recipe = content_->recipe;
+    QList<LegendEntry> legend;
+    for (qsizetype series = 0; recipe.names.size() > 1 && series < recipe.names.size(); ++series) {
+        legend << LegendEntry{colourOf(series), recipe.names[series], LegendEntry::Mark::Line};
+    }
+    const int corner = corner_ != nullptr && !corner_->isHidden() ? corner_->sizeHint().width() + 4 : 0;
+    heading_ = ChartHeading(recipe.heading, legend, ChartHeading::Weight::Quiet, width(), corner);
+    values_ = fittedValueAxis();
+    margin_ = values_.marginFor(height());
+}
+
+ChartAxis HistoryChart::fittedValueAxis() const {
+    const ChartRecipe& recipe = content_->recipe;
+    std::vector<double> values{0, recipe.limit.value_or(0)};
     for (const std::vector<Sample>& samples : content_->samples) {
         for (const Sample& sample : samples) {
-            if (span_.contains(sample.window.end.ms)) {
+            if (span().contains(sample.window.end.ms)) {
                 values.push_back(sample.value);
             }
         }
     }
     std::ranges::sort(values);
-    const double low = values.front();
+    constexpr double headroom = 1.01;
     const double high =
-        content_->recipe.cutsOutliers ? std::min(values.back(), 2 * values[values.size() * 95 / 100]) : values.back();
-    lowest_ = low < 0 ? -roundedUp(-1.02 * low) : 0;
-    highest_ = high > 0 ? roundedUp(1.02 * high) : low < 0 ? 0 : 1;
+        recipe.cutsOutliers ? std::min(values.back(), 2 * values[values.size() * 95 / 100]) : headroom * values.back();
+    if (recipe.inCents) {
+        return ChartAxis::ofNumbers(values.front(), high,
+                                    [](double cents) { return '$' + compactNumber(cents / 100); });
+    }
+    return recipe.plan.statistic == HistoryPlan::Statistic::Count ? ChartAxis::ofCounts(high)
+                                                                  : ChartAxis::ofNumbers(values.front(), high);
 }
 
 QRectF HistoryChart::plotArea() const {
-    return QRectF(rect()).adjusted(42, chartHeadingHeight + 4, -10, -20);
-}
-
-double HistoryChart::heightOf(double value) const {
-    const QRectF plot = plotArea();
-    return plot.bottom() - plot.height() * std::clamp((value - lowest_) / (highest_ - lowest_), -1.0, 2.0);
+    return QRectF(rect()).adjusted(margin_, heading_.height() + 4, -10, -20);
 }
 
 QPointF HistoryChart::pixelOf(const Sample& sample) const {
-    return {axis().pixelOf(sample.window.end.ms), heightOf(sample.value)};
+    return {axis().pixelOf(sample.window.end.ms), values_.up(sample.value, plotArea())};
+}
+
+QPolygonF HistoryChart::lineThrough(std::span<const Sample> samples) const {
+    const QRectF plot = plotArea();
+    QPolygonF line;
+    std::optional<QPointF> previous;
+    for (const Sample& sample : samples) {
+        if (!times().whole.contains(sample.window.end.ms)) {
+            continue;
+        }
+        const QPointF point = pixelOf(sample);
+        for (const double edge : {plot.left(), plot.right()}) {
+            if (previous && previous->x() < edge && edge < point.x()) {
+                line << *previous + (point - *previous) * ((edge - previous->x()) / (point.x() - previous->x()));
+            }
+        }
+        if (span().contains(sample.window.end.ms)) {
+            line << point;
+        }
+        previous = point;
+    }
+    return line;
+}
+
+QColor HistoryChart::colourOf(std::size_t series) const {
+    const bool fades = content_->recipe.emphasis.value_or(series) != series;
+    return mixed(theme().category(series), theme().surface, fades ? 0.6 : 0);
 }
 
 QString HistoryChart::valueText(double value) const {
@@ -112,8 +151,8 @@ QString HistoryChart::valueText(double value) const {
 std::vector<Sample> HistoryChart::happened(std::size_t series) const {
     std::vector<Sample> samples;
     std::ranges::copy_if(content_->samples[series], std::back_inserter(samples),
-                         [&](const Sample& sample) { return sample.window.end <= marks_.settledUntil; });
-    samples.insert(samples.end(), unsettled_[series].begin(), unsettled_[series].end());
+                         [&](const Sample& sample) { return sample.window.end <= marks().windows.completeUntil; });
+    samples.insert(samples.end(), changing_[series].begin(), changing_[series].end());
     return samples;
 }
 
@@ -128,7 +167,7 @@ void HistoryChart::paintEvent(QPaintEvent* /*event*/) {
         paintFrame(inner);
         paintFinalValues(inner);
     });
-    paintVeil(painter, 0.78);
+    paintVeil(painter, marks().windows.settledUntil, 0.78);
     paintMarks(painter);
     paintUnsettled(painter);
     if (const std::optional<QPointF> pointer = hoveredPoint()) {
@@ -136,84 +175,69 @@ void HistoryChart::paintEvent(QPaintEvent* /*event*/) {
     }
 }
 
+void HistoryChart::resizeEvent(QResizeEvent* /*event*/) {
+    layOut();
+}
+
 void HistoryChart::paintFrame(QPainter& painter) const {
-    const ChartRecipe& recipe = content_->recipe;
     const QRectF plot = plotArea();
     painter.fillRect(rect(), theme().surface);
-    painter.setFont(smallFont());
-    axis().paint(painter, {plot.left(), plot.bottom() + 2, plot.width(), 16}, plot);
-    const int steps = plot.height() > 140 ? roundStepsIn(highest_ - lowest_) : 2;
-    for (int step = 0; step <= steps; ++step) {
-        const double value = lowest_ + (highest_ - lowest_) * step / steps;
-        const double y = std::round(heightOf(value));
-        painter.setPen(theme().grid);
-        painter.drawLine(QLineF(plot.left(), y, plot.right(), y));
-        paintElided(painter, {0, y - 8, plot.left() - 6, 16},
-                    recipe.inCents ? '$' + compactNumber(value / 100) : compactNumber(value), theme().muted,
-                    Qt::AlignRight);
-    }
-    QList<LegendEntry> legend;
-    for (qsizetype series = 0; recipe.names.size() > 1 && series < recipe.names.size(); ++series) {
-        legend << LegendEntry{theme().category(series),
-                              painter.fontMetrics().elidedText(recipe.names[series], Qt::ElideRight, 130),
-                              LegendEntry::Mark::Line};
-    }
-    if (recipe.limit) {
+    heading_.paint(painter);
+    axis().paint(painter, {plot.left() - 20, plot.bottom() + 3, plot.width() + 30, 16}, plot);
+    values_.paintUp(painter, plot);
+    if (content_->recipe.limit) {
+        const double y = values_.up(*content_->recipe.limit, plot);
         painter.setPen(QPen(theme().muted, 0, Qt::DashLine));
-        painter.drawLine(QLineF(plot.left(), heightOf(*recipe.limit), plot.right(), heightOf(*recipe.limit)));
+        painter.drawLine(QLineF(plot.left(), y, plot.right(), y));
     }
-    const QRectF strip(
-        10, 0, width() - 20 - (corner_ != nullptr && !corner_->isHidden() ? corner_->sizeHint().width() + 4 : 0),
-        chartHeadingHeight);
-    const double headingWidth = std::min(painter.fontMetrics().horizontalAdvance(recipe.heading) + 14.0,
-                                         strip.width() - (legend.isEmpty() ? 0 : 100));
-    paintElided(painter, {strip.topLeft(), QSizeF(headingWidth, strip.height())}, recipe.heading, theme().muted);
-    paintLegend(painter, strip.adjusted(headingWidth, 0, 0, 0), legend, Qt::AlignRight);
 }
 
 void HistoryChart::paintFinalValues(QPainter& painter) {
-    scene_.reset({0, lowest_, static_cast<double>(span_.length()), highest_ - lowest_});
+    const QRectF plot = plotArea();
+    const QTransform upwards = QTransform::fromScale(1, -1);
+    scene_.reset(upwards.mapRect(plot));
     for (std::size_t series = 0; series < content_->samples.size(); ++series) {
-        const QColor colour = theme().category(series);
-        if (content_->samples.size() == 1) {
-            scene_.add(areaUnder(lineThrough(content_->samples[series], span_), colour));
+        const QPolygonF points = lineThrough(content_->samples[series]);
+        const bool jagged = isJagged(points, plot);
+        if (content_->samples.size() == 1 && !jagged) {
+            paintAreaUnder(painter, points, values_.up(0, plot), plot, colourOf(series));
         }
-        QLineSeries* line = lineThrough(content_->samples[series], span_);
-        line->setPen(QPen(colour, chartLineWidth));
-        line->setPointsVisible(line->count() * 12 < plotArea().width());
+        const double width = content_->recipe.emphasis == series ? 1.6 * chartLineWidth : chartLineWidth;
+        auto* line = new QLineSeries;
+        line->replace(upwards.map(points));
+        line->setPen(QPen(colourOf(series), jagged ? 0 : width));
+        line->setPointsVisible(line->count() * 12 < plot.width());
         line->setMarkerSize(2.5);
         scene_.add(line);
     }
-    scene_.paint(painter, plotArea());
+    scene_.paint(painter, plot);
 }
 
 void HistoryChart::paintUnsettled(QPainter& painter) const {
+    const Unsettled& windows = marks().windows;
     painter.save();
     painter.setClipRect(plotArea().adjusted(-4, -4, 4, 4));
     painter.setRenderHint(QPainter::Antialiasing);
-    for (std::size_t series = 0; series < unsettled_.size(); ++series) {
+    for (std::size_t series = 0; series < changing_.size(); ++series) {
         const std::vector<Sample> samples = happened(series);
         if (samples.empty()) {
             continue;
         }
+        const auto after = [&](EventTime end) {
+            return std::ranges::upper_bound(samples, end, {}, [](const Sample& sample) { return sample.window.end; });
+        };
+        const auto lastBy = [&](EventTime end) { return after(end) - (after(end) == samples.begin() ? 0 : 1); };
         // Fired windows that late records may still change are drawn solid, and open ones dotted.
-        QPolygonF fired;
-        QPolygonF open;
-        for (std::size_t index = samples.size() - std::min(samples.size(), unsettled_[series].size() + 1);
-             index < samples.size(); ++index) {
-            (samples[index].window.end <= marks_.firedUntil ? fired : open) << pixelOf(samples[index]);
-        }
-        if (!fired.isEmpty()) {
-            open.prepend(fired.last());
-        }
-        const QColor colour = theme().category(series);
+        const QColor colour = colourOf(series);
         painter.setPen(QPen(colour, 0));
-        painter.drawPolyline(fired);
+        painter.drawPolyline(lineThrough({lastBy(windows.settledUntil), after(windows.firedUntil)}));
         painter.setPen(QPen(colour, 0, Qt::DotLine));
-        painter.drawPolyline(open);
-        painter.setPen(QPen(colour, chartLineWidth));
-        painter.setBrush(samples.back().window.end <= marks_.firedUntil ? colour : theme().surface);
-        painter.drawEllipse(pixelOf(samples.back()), 3, 3);
+        painter.drawPolyline(lineThrough({lastBy(windows.firedUntil), samples.end()}));
+        if (span().contains(samples.back().window.end.ms)) {
+            painter.setPen(QPen(colour, chartLineWidth));
+            painter.setBrush(samples.back().window.end <= windows.firedUntil ? colour : theme().surface);
+            painter.drawEllipse(pixelOf(samples.back()), 3, 3);
+        }
     }
     painter.restore();
 }
@@ -222,7 +246,7 @@ std::vector<HistoryChart::Reading> HistoryChart::readingsAt(QPointF position) co
     constexpr double reach = 40;
     std::vector<Reading> readings;
     const auto distanceTo = [&](const Sample& sample) { return std::abs(pixelOf(sample).x() - position.x()); };
-    for (std::size_t series = 0; series < unsettled_.size(); ++series) {
+    for (std::size_t series = 0; series < changing_.size(); ++series) {
         if (const std::vector<Sample> samples = happened(series); !samples.empty()) {
             readings.push_back({series, std::ranges::min(samples, {}, distanceTo)});
         }
@@ -251,12 +275,12 @@ void HistoryChart::paintHover(QPainter& painter, QPointF pointer) const {
         lines << (recipe.remark ? tr("%1 (%2)").arg(line, recipe.remark(sample)) : line);
     }
     const Window& window = readings.front().sample.window;
-    if (window.end > marks_.firedUntil) {
+    if (window.end > marks().windows.firedUntil) {
         lines << tr("This window has not fired yet.");
     }
     paintHoverCard(painter, rect(), pointer,
-                   content_->runningTotals ? timeText(window.end.ms, zone_)
-                                           : spanText(window.start.ms, window.end.ms, zone_),
+                   content_->runningTotals ? timeText(window.end.ms, times().zone)
+                                           : spanText(window.start.ms, window.end.ms, times().zone),
                    lines.join('\n'));
 }
 
@@ -279,15 +303,15 @@ void HistoryChart::click(QPointF position) {
 
 DataTable HistoryChart::dataTable() const {
     DataTable table{{tr("Series"), tr("Window end"), tr("Value"), tr("Records"), tr("Fired")}};
-    for (std::size_t series = 0; series < unsettled_.size(); ++series) {
+    for (std::size_t series = 0; series < changing_.size(); ++series) {
         const ChartRecipe& recipe = content_->recipe;
         for (const Sample& sample : happened(series)) {
             table << QStringList{sample.best != noKey ? toQt((*recipe.dictionary)[sample.best])
                                                       : recipe.names[static_cast<qsizetype>(series)],
-                                 toQt(zone_.format(sample.window.end.ms)),
+                                 toQt(times().zone.format(sample.window.end.ms)),
                                  QString::number(recipe.inCents ? sample.value / 100 : sample.value, 'g', 12),
                                  QString::number(sample.records),
-                                 sample.window.end <= marks_.firedUntil ? tr("yes") : tr("no")};
+                                 sample.window.end <= marks().windows.firedUntil ? tr("yes") : tr("no")};
         }
     }
     return table;

@@ -5,8 +5,11 @@
 #include "ui/results/charts/chart_scene.h"
 #include "ui/results/charts/time_plot.h"
 #include "ui/results/common/cached_picture.h"
+#include "ui/results/common/chart_axis.h"
+#include "ui/results/common/chart_heading.h"
 
 #include <memory>
+#include <span>
 
 namespace tidemark {
 
@@ -14,9 +17,7 @@ namespace tidemark {
 struct ChartContent {
     ChartRecipe recipe;
     Histories samples;
-    TimeSpan span;
-    TimeZone zone;
-    std::optional<WindowGrid> grid;
+    TimePlot::Times times;
     bool runningTotals = false;
 };
 
@@ -25,19 +26,22 @@ class HistoryChart final : public TimePlot {
     Q_OBJECT
 
 public:
-    using TimePlot::TimePlot;
+    explicit HistoryChart(QWidget* parent = nullptr);
 
-    /// `content` may be null. `unsettled` has as many series as it.
-    void display(std::shared_ptr<const ChartContent> content, Histories unsettled, Marks marks);
+    /// `content` may be null. `changing` has as many series as it.
+    void display(std::shared_ptr<const ChartContent> content, Histories changing, Marks marks);
     /// Leaves room at the right of the heading.
     void setCornerWidget(QWidget* widget);
 
+    /// Whether a closer look could show windows that the samples leave out.
+    [[nodiscard]] bool isThinned() const;
     /// What has happened at the cursor.
     [[nodiscard]] DataTable dataTable() const;
     [[nodiscard]] QRectF plotArea() const override;
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void click(QPointF position) override;
 
 private:
@@ -46,9 +50,12 @@ private:
         Sample sample;
     };
 
-    void fitValueAxis();
+    void layOut();
+    [[nodiscard]] ChartAxis fittedValueAxis() const;
     [[nodiscard]] QPointF pixelOf(const Sample& sample) const;
-    [[nodiscard]] double heightOf(double value) const;
+    /// The line through some samples, cut off at the edges of what is on screen.
+    [[nodiscard]] QPolygonF lineThrough(std::span<const Sample> samples) const;
+    [[nodiscard]] QColor colourOf(std::size_t series) const;
     [[nodiscard]] QString valueText(double value) const;
     [[nodiscard]] std::vector<Sample> happened(std::size_t series) const;
     /// Of the window nearest a point, for each series that has it.
@@ -60,9 +67,10 @@ private:
     void paintHover(QPainter& painter, QPointF pointer) const;
 
     std::shared_ptr<const ChartContent> content_;
-    Histories unsettled_;
-    double lowest_ = 0;
-    double highest_ = 1;
+    Histories changing_;
+    ChartHeading heading_;
+    ChartAxis values_;
+    double margin_ = 0;
     QWidget* corner_ = nullptr;
     ChartScene scene_;
     CachedPicture finalValues_;

@@ -3,6 +3,7 @@
 #include "engine/replay/bulk.h"
 
 #include <QBoxLayout>
+#include <QMenu>
 
 namespace tidemark {
 namespace {
@@ -20,15 +21,18 @@ TimeSpan spanOfChart(const Run& run, const WindowOperator& windows) {
                               : bulk.lastMs + spec.size.count()};
 }
 
-ChartContent contentOfChart(const Run& run, ChartRecipe recipe, Progress& progress) {
+TimePlot::Times timesOfChart(const Run& run, const WindowOperator& windows) {
+    const WindowGrid* grid = windows.grid();
+    return {spanOfChart(run, windows), grid != nullptr ? 4 * windows.task().spec.slide : 10ms, run.zone(),
+            grid != nullptr ? std::optional(*grid) : std::nullopt};
+}
+
+ChartContent contentOfChart(const Run& run, ChartRecipe recipe, std::optional<Window> closeUp, Progress& progress) {
     const WindowOperator& windows = *run.windows.at(recipe.operatorIndex);
     recipe.dictionary = windows.task().keys.dictionary;
+    recipe.plan.closeUp = closeUp;
     Histories samples = finalHistories(windows, recipe.plan, progress);
-    return {std::move(recipe),
-            std::move(samples),
-            spanOfChart(run, windows),
-            run.zone(),
-            windows.grid() != nullptr ? std::optional(*windows.grid()) : std::nullopt,
+    return {std::move(recipe), std::move(samples), timesOfChart(run, windows),
             windows.task().spec.kind == WindowSpec::Kind::None};
 }
 
@@ -41,6 +45,19 @@ HistoryView::HistoryView(Requests& requests) : ResultView(requests), chart_(new 
     layout->addWidget(chart_);
     connect(chart_, &TimePlot::windowChosen, this, &HistoryView::chooseWindow);
     connect(chart_, &TimePlot::rangeChosen, this, &HistoryView::chooseRange);
+    connect(
+        chart_, &TimePlot::spanChanged, this,
+        [this] {
+            if (chart_->isThinned()) {
+                startOver();
+            }
+        },
+        Qt::QueuedConnection);
+    setFocusProxy(chart_);
+}
+
+void HistoryView::extendMenu(QMenu& menu, QPoint /*position*/) {
+    menu.addActions(chart_->actions());
 }
 
 void HistoryView::clear() {
@@ -67,24 +84,22 @@ void HistoryView::follow(News news) {
     }
     struct Frame {
         std::shared_ptr<const ChartContent> content;
-        Histories unsettled;
+        Histories changing;
         TimePlot::Marks marks;
     };
+    const TimeSpan span = chart_->span();
+    const auto closeUp = chart_->isZoomed() ? std::optional(Window{{span.begin}, {span.end}}) : std::nullopt;
     background().follow(
-        [now = snapshot(), shapes = shapes(), recipe = recipe_, prepared = content_](Progress& progress) {
+        [now = snapshot(), shapes = shapes(), recipe = recipe_, prepared = content_, closeUp](Progress& progress) {
             const Run& run = *now.run;
             const auto content =
-                prepared.get([&] { return contentOfChart(run, recipe(run, shapes->places()), progress); });
+                prepared.get([&] { return contentOfChart(run, recipe(run, shapes->places()), closeUp, progress); });
             const WindowOperator& windows = *run.windows[content->recipe.operatorIndex];
-            const Unsettled unsettled = unsettledAt(windows, now.cursor);
-            return Frame{
-                content,
-                historiesOf(windows, content->recipe.plan, unsettled.rows, now.cursor),
-                {content->runningTotals ? EventTime{now.cursor.time.ms} : eventTimeAt(*run.arrivals, now.cursor),
-                 unsettled.settledUntil, unsettled.firedUntil, now.selection}};
+            const auto marks = TimePlot::Marks::of(windows, now);
+            return Frame{content, changingHistories(windows, content->recipe.plan, marks.windows, now.cursor), marks};
         },
         [this](Frame frame) {
-            chart_->display(std::move(frame.content), std::move(frame.unsettled), std::move(frame.marks));
+            chart_->display(std::move(frame.content), std::move(frame.changing), std::move(frame.marks));
         });
 }
 

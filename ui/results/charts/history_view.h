@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/results/base/result_view.h"
 #include "ui/results/charts/history_chart.h"
-#include "ui/results/common/result_view.h"
 
 namespace tidemark {
 
@@ -23,6 +23,7 @@ protected:
 
     void follow(News news) final;
     void clear() override;
+    void extendMenu(QMenu& menu, QPoint position) override;
 
     [[nodiscard]] HistoryChart& chart() const { return *chart_; }
     /// The selected key after the few that were selected just before it. None once the selection is let go.

@@ -66,12 +66,19 @@ void RankingChart::paintEvent(QPaintEvent* /*event*/) {
         return;
     }
     paintElided(painter, {10, 0, width() - 20.0, rankingHeadingHeight}, ranking_.heading, theme().muted);
-    paintBars(painter);
+    int valuesWidth = 0;
+    for (std::size_t row = 0; row < visibleRows(); ++row) {
+        valuesWidth = std::max(valuesWidth, painter.fontMetrics().horizontalAdvance(ranking_.entries[row].valueText));
+    }
+    const QRectF bars = (rowArea(0) | rowArea(visibleRows() - 1)).adjusted(0, 0, -valuesWidth - 7, 0);
+    paintBars(painter, bars);
     for (std::size_t row = 0; row < visibleRows(); ++row) {
         const Ranking::Entry& entry = ranking_.entries[row];
-        const QRectF text = rowArea(row).adjusted(6, 0, -4, 0);
-        paintElided(painter, text.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance(entry.valueText) - 8, 0),
-                    entry.label, theme().text);
+        const QRectF text = rowArea(row).adjusted(5, 0, -3, 0);
+        // A label ends in its key, which tells two places of one name apart.
+        paintElided(painter, text,
+                    painter.fontMetrics().elidedText(entry.label, Qt::ElideMiddle, qRound(bars.width()) - 6),
+                    theme().text);
         paintElided(painter, text, entry.valueText, theme().text, Qt::AlignRight);
         if (entry.key == selected_) {
             painter.setPen(QPen(theme().selection, 0));
@@ -80,7 +87,7 @@ void RankingChart::paintEvent(QPaintEvent* /*event*/) {
     }
 }
 
-void RankingChart::paintBars(QPainter& painter) {
+void RankingChart::paintBars(QPainter& painter, const QRectF& area) {
     const std::size_t rows = visibleRows();
     auto* values = new QBarSet({});
     values->setColor(mixed(theme().surface, theme().category(0), 0.3));
@@ -95,7 +102,7 @@ void RankingChart::paintBars(QPainter& painter) {
     bars->setBarWidth(18 / rankingRowHeight);
     scene_.reset({0, -0.5, highest > 0 ? highest : 1, static_cast<double>(rows)});
     scene_.add(bars);
-    scene_.paint(painter, rowArea(0) | rowArea(rows - 1));
+    scene_.paint(painter, area);
 }
 
 void RankingChart::mousePressEvent(QMouseEvent* event) {

@@ -48,7 +48,7 @@ protected:
 
 private:
     [[nodiscard]] std::size_t visibleRows() const;
-    void paintBars(QPainter& painter);
+    void paintBars(QPainter& painter, const QRectF& area);
 
     Ranking ranking_;
     std::optional<std::string> selected_;

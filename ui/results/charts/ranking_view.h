@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/results/base/result_view.h"
 #include "ui/results/charts/ranking_chart.h"
-#include "ui/results/common/result_view.h"
 
 namespace tidemark {
 

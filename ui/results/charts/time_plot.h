@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/operators/window.h"
+#include "engine/analysis/digests/unsettled.h"
 #include "ui/common/snapshot.h"
 #include "ui/common/time_axis.h"
 
@@ -11,6 +11,7 @@
 namespace tidemark {
 
 /// A plot over event time, with the cursor and the selected window or range. Dragging across it chooses a range.
+/// The wheel, + and - zoom; Shift with the wheel, and Alt with an arrow, pan; 0 shows all.
 class TimePlot : public QWidget {
     Q_OBJECT
 
@@ -20,24 +21,46 @@ public:
     /// Where the replay and the selection stand.
     struct Marks {
         std::optional<EventTime> now;
-        EventTime settledUntil = EventTime::min(); ///< Final values beyond it are veiled: they have not happened yet.
-        EventTime firedUntil = EventTime::min();
+        Unsettled windows;
         Selection selection;
+
+        /// Not for the UI thread.
+        [[nodiscard]] static Marks of(const WindowOperator& windows, const Snapshot& snapshot);
     };
 
+    /// What a plot runs over.
+    struct Times {
+        TimeSpan whole;
+        Duration leastSpan = 1ms; ///< Zooming in stops there.
+        TimeZone zone;
+        std::optional<WindowGrid> grid; ///< A dragged range grows to whole windows of it.
+    };
+
+    /// What is on screen.
+    [[nodiscard]] TimeSpan span() const { return span_; }
+    [[nodiscard]] bool isZoomed() const { return span_ != times_.whole; }
     /// Where a time is drawn.
-    [[nodiscard]] TimeAxis axis() const { return {span_, plotArea().left(), plotArea().right(), zone_}; }
+    [[nodiscard]] TimeAxis axis() const { return {span_, plotArea().left(), plotArea().right(), times_.zone}; }
     [[nodiscard]] virtual QRectF plotArea() const = 0;
 
 signals:
     void windowChosen(const tidemark::Window& window, const std::optional<std::string>& key);
     void rangeChosen(const std::optional<tidemark::Window>& range);
+    void spanChanged();
 
 protected:
     /// A click that is no drag.
     virtual void click(QPointF position) = 0;
 
-    void paintVeil(QPainter& painter, double opacity) const;
+    /// A zoomed plot stays zoomed, as far as the new times allow.
+    void setTimes(Times times);
+    /// A zoomed plot moves along when the cursor does and is out of sight.
+    void setMarks(Marks marks);
+    [[nodiscard]] const Times& times() const { return times_; }
+    [[nodiscard]] const Marks& marks() const { return marks_; }
+
+    /// Pales the final values that lie beyond a time.
+    void paintVeil(QPainter& painter, EventTime from, double opacity) const;
     void paintMarks(QPainter& painter) const;
     /// Nothing while the pointer is outside the plot or dragging.
     [[nodiscard]] std::optional<QPointF> hoveredPoint() const;
@@ -45,16 +68,19 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
     void leaveEvent(QEvent* event) override;
 
-    TimeSpan span_;
-    TimeZone zone_;
-    std::optional<WindowGrid> grid_; ///< A dragged range grows to whole windows of it.
-    Marks marks_;
-
 private:
+    void showSpan(TimeSpan span);
+    void zoom(double factor, std::int64_t anchor);
+    void zoomAtCursor(double factor);
+    void pan(double share);
     [[nodiscard]] std::optional<Window> draggedRange() const;
 
+    Times times_;
+    TimeSpan span_;
+    Marks marks_;
     std::optional<QPointF> pointer_;
     std::optional<QPointF> pressedAt_;
 };

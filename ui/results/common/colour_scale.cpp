@@ -46,7 +46,10 @@ void ColourScale::paintLegend(QPainter& painter, const QRectF& box) const {
     paintElided(painter, {box.topLeft(), QSizeF(box.width(), textHeight - 1)}, unit, theme().text);
     const QRectF values(bar.bottomLeft(), box.bottomRight());
     paintElided(painter, values, compactNumber(valueAlongBar(0)), theme().muted);
-    paintElided(painter, values, compactNumber(valueAlongBar(0.5)), theme().muted, Qt::AlignHCenter);
+    // A round count stands a little off the middle of a scale of square roots.
+    const double middle = kind == Kind::Counts ? std::ceil(roundedUp(valueAlongBar(0.5))) : valueAlongBar(0.5);
+    const double offset = kind == Kind::Counts ? (strengthOf(middle) - 0.5) * bar.width() : 0;
+    paintElided(painter, values.translated(offset, 0), compactNumber(middle), theme().muted, Qt::AlignHCenter);
     paintElided(painter, values, compactNumber(most) + '+', theme().muted, Qt::AlignRight);
     painter.restore();
 }

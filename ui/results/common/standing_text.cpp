@@ -4,10 +4,20 @@
 #include "ui/common/theme.h"
 
 #include <QLocale>
+#include <QRegularExpression>
 
 #include <cmath>
 
 namespace tidemark {
+namespace {
+
+/// "17:00" for "17:00:00", wherever it stands in a text.
+QString withoutZeroSeconds(QString text) {
+    static const QRegularExpression zeroSeconds(R"((?<=\d\d:\d\d):00(?!\.))");
+    return text.remove(zeroSeconds);
+}
+
+} // namespace
 
 QString StandingText::period(const Standing& standing, const TimeZone& zone) {
     if (standing.kind == Standing::Kind::Nothing) {
@@ -23,17 +33,14 @@ QString StandingText::period(const Standing& standing, const TimeZone& zone) {
         const auto day = [&](EventTime time) { return timeText(time.ms, zone).section(' ', 1, 3); };
         return tr("%1 – %2").arg(day(standing.window.start), day(standing.window.lastInstant()));
     }
-    return spanText(standing.window.start.ms, standing.window.end.ms, zone);
+    return withoutZeroSeconds(spanText(standing.window.start.ms, standing.window.end.ms, zone));
 }
 
 QString StandingText::brief(const Standing& standing, const TimeZone& zone) {
-    const auto clock = [&](EventTime time) {
-        const QString text = clockText(time.ms, zone);
-        return text.endsWith(":00") ? text.chopped(3) : text;
-    };
+    const auto clock = [&](EventTime time) { return withoutZeroSeconds(clockText(time.ms, zone)); };
     const bool isOpen = standing.kind == Standing::Kind::Open;
     if (isOpen || standing.kind == Standing::Kind::Fired) {
-        return (isOpen ? tr("%1 – %2, open") : tr("%1 – %2, fired"))
+        return (isOpen ? tr("%1–%2, open") : tr("%1–%2, fired"))
             .arg(clock(standing.window.start), clock(standing.window.end));
     }
     return standing.kind == Standing::Kind::Range && standing.window != allEventTime ? tr("Selected range")

@@ -12,11 +12,11 @@ struct StandingText {
     Q_DECLARE_TR_FUNCTIONS(StandingText)
 
 public:
-    /// "Fri 8 Jan 2010 17:00:00 – 18:00:00", "Everything so far"
+    /// "Fri 8 Jan 2010 17:00 – 18:00", "Everything so far"
     [[nodiscard]] static QString period(const Standing& standing, const TimeZone& zone);
-    /// "17:00 – 18:00, open": for where there is little room.
+    /// "17:00–18:00, open": for where there is little room.
     [[nodiscard]] static QString brief(const Standing& standing, const TimeZone& zone);
-    /// "Open, with 3 earlier windows still waiting for the watermark"
+    /// "Open; 3 earlier ones still wait"
     [[nodiscard]] static QString status(const Standing& standing);
     [[nodiscard]] static QColor statusColour(const Standing& standing);
 

@@ -45,6 +45,9 @@ HistoryView::RecipeMaker AggregateView::recipe() {
         }
         ChartRecipe recipe{.plan = plan, .whenEmpty = tr("No record has been counted in a window")};
         recipe.follow(run, places, keys, name, tr("all records"));
+        if (const auto chosen = std::find(keys.begin(), keys.end(), selected); chosen != keys.end()) {
+            recipe.emphasis = chosen - keys.begin();
+        }
         if (const std::size_t all = windows.task().keys.dictionary->size(); all > keys.size() && !keys.empty()) {
             recipe.heading = tr("%1, for the busiest of %2 keys").arg(recipe.heading, countText(all));
         }

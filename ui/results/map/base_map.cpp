@@ -12,7 +12,7 @@
 namespace tidemark {
 namespace {
 
-/// Manhattan's name stands across the Hudson, clear of the caption and of the data that covers the island.
+/// Manhattan's name stands across the Hudson, clear of the data that covers the island.
 constexpr std::pair<const char*, GeoPoint> boroughNames[] = {
     {QT_TRANSLATE_NOOP("BaseMap", "Manhattan"), {40.742, -74.062}},
     {QT_TRANSLATE_NOOP("BaseMap", "Brooklyn"), {40.652, -73.945}},
@@ -83,7 +83,7 @@ void BaseMap::paintNames(QPainter& painter, const MapProjection& projection, boo
             labels.write({pixels.center().x(), pixels.top() - 10}, code, strongFont(), theme().accent);
         }
     }
-    if (airportsOnly) {
+    if (airportsOnly || projection.metresPerPixel() > coarsestMetresPerPixel / 2) {
         return;
     }
     QFont spaced = smallFont();

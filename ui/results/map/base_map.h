@@ -11,6 +11,9 @@ class QPainter;
 
 namespace tidemark {
 
+/// What a map of New York opens on.
+inline constexpr GeoBox manhattanAndAirports{40.618, 40.825, -74.06, -73.75};
+
 /// New York's boroughs, water and airports. Anywhere else, plain land with a grid.
 class BaseMap {
     Q_DECLARE_TR_FUNCTIONS(BaseMap)

@@ -104,14 +104,17 @@ void CellLayer::paintGlow(QPainter& painter, const MapProjection& projection) co
 
 void CellLayer::paintCells(QPainter& painter, const MapProjection& projection) const {
     const int gap = cellPixels(projection) >= 7 ? 1 : 0;
+    // Differences have no glow, and a few single pixels would never be found.
+    const int least = values_.scale.kind == ColourScale::Kind::Difference ? 4 : 1;
     const QRectF viewport = projection.viewport();
     painter.setRenderHint(QPainter::Antialiasing, false);
     for (std::size_t index = 0; index < cells_.size(); ++index) {
         if (const QRectF cell = projection.worldToPixels(cells_[index]); cell.intersects(viewport)) {
             const QPoint corner = cell.topLeft().toPoint();
             const QPoint size = cell.bottomRight().toPoint() - corner;
-            painter.fillRect(corner.x(), corner.y(), std::max(1, size.x() - gap), std::max(1, size.y() - gap),
-                             colourOf(values_.entries[index]));
+            QRect square(corner, QSize(size.x() - gap, size.y() - gap).expandedTo({least, least}));
+            square.translate(std::min(0, size.x() - least) / 2, std::min(0, size.y() - least) / 2);
+            painter.fillRect(square, colourOf(values_.entries[index]));
         }
     }
 }

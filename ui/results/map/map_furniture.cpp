@@ -13,57 +13,55 @@ namespace {
 constexpr double mapMargin = 10;
 constexpr double mapCardPadding = 10;
 constexpr double mapLineHeight = 17;
+constexpr double leastWidthForOneLine = 500;
 
 } // namespace
 
-void MapFurniture::paint(QPainter& painter, const MapProjection& projection, const QString& credit) const {
-    const QRectF area = projection.viewport().adjusted(mapMargin, mapMargin, -mapMargin, -mapMargin);
-    painter.setFont(smallFont());
-    paintElided(painter, {area.left(), area.bottom() - 8, area.width(), mapLineHeight}, credit, theme().muted,
-                Qt::AlignRight);
-    paintScaleBar(painter, area.bottomRight() - QPointF(0, 14), projection.metresPerPixel());
-    paintKey(painter, area.width() < 520 ? area.adjusted(0, 0, 0, -10) : area);
-    paintCaption(painter, area);
+int MapFurniture::captionHeight(double width) {
+    return width < leastWidthForOneLine ? 44 : 28;
 }
 
-void MapFurniture::paintCaption(QPainter& painter, const QRectF& area) const {
-    if (caption.title.isEmpty()) {
-        return;
+void MapFurniture::paint(QPainter& painter, const MapProjection& projection, const QString& credit) const {
+    const QRectF viewport = projection.viewport();
+    const QRectF area = viewport.adjusted(mapMargin, mapMargin, -mapMargin, -mapMargin);
+    painter.setFont(smallFont());
+    const double creditWidth = std::min(painter.fontMetrics().horizontalAdvance(credit) + 10.0, viewport.width());
+    const QRectF credits(viewport.right() - creditWidth, viewport.bottom() - mapLineHeight, creditWidth, mapLineHeight);
+    if (!credit.isEmpty()) {
+        painter.fillRect(credits, withAlpha(theme().surface, 0.8));
+        paintElided(painter, credits.adjusted(4, 0, -4, 0), credit, theme().muted, Qt::AlignRight);
     }
-    constexpr double dotWidth = 12;
-    constexpr double buttonsWidth = 40;
-    constexpr double widthStep = 24; // So that the card keeps still while its numbers change.
-    const QFontMetricsF small(smallFont());
-    const double textWidth =
-        std::max({QFontMetricsF(strongFont()).horizontalAdvance(caption.title), small.horizontalAdvance(caption.detail),
-                  dotWidth + small.horizontalAdvance(caption.status)});
-    const double width = std::ceil((textWidth + 2) / widthStep) * widthStep + 2 * mapCardPadding;
-    const int lines = 1 + (caption.detail.isEmpty() ? 0 : 1) + (caption.status.isEmpty() ? 0 : 1);
-    const QRectF card(area.topLeft(), QSizeF(std::min(width, area.width() - buttonsWidth),
-                                             lines * mapLineHeight + (caption.progress ? 20 : 14)));
-    paintCard(painter, card);
+    paintScaleBar(painter, area.bottomRight() - QPointF(0, 14), projection.metresPerPixel());
+    paintKey(painter, credits.left() < 200 ? area.adjusted(0, 0, 0, -10) : area);
+    paintCaption(painter, viewport.width());
+}
 
-    QRectF row(card.left() + mapCardPadding, card.top() + 7, card.width() - 2 * mapCardPadding, mapLineHeight);
+void MapFurniture::paintCaption(QPainter& painter, double width) const {
+    constexpr double dotWidth = 12;
+    constexpr double gap = 12;
+    const QRectF band(0, 0, width, captionHeight(width));
+    painter.fillRect(band, theme().surface);
+    painter.fillRect(QRectF(0, band.bottom() - 2, width, 2), theme().grid);
+    painter.fillRect(QRectF(0, band.bottom() - 2, width * caption.progress.value_or(0), 2), caption.statusColour);
+
+    QRectF row(mapMargin, 5, width - 2 * mapMargin, mapLineHeight);
     painter.setFont(strongFont());
     paintElided(painter, row, caption.title, theme().text);
-    painter.setFont(smallFont());
-    if (!caption.detail.isEmpty()) {
+    if (width < leastWidthForOneLine) {
         row.translate(0, mapLineHeight);
-        paintElided(painter, row, caption.detail, theme().muted);
+    } else {
+        row.setLeft(row.left() + painter.fontMetrics().horizontalAdvance(caption.title) + gap);
     }
+    painter.setFont(smallFont());
     if (!caption.status.isEmpty()) {
-        row.translate(0, mapLineHeight);
+        paintElided(painter, row.adjusted(dotWidth, 0, 0, 0), caption.status, theme().muted, Qt::AlignRight);
+        row.setWidth(std::max(0.0, row.width() - painter.fontMetrics().horizontalAdvance(caption.status) - dotWidth));
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(Qt::NoPen);
         painter.setBrush(caption.statusColour);
-        painter.drawEllipse(QPointF(row.left() + 3.5, row.center().y()), 3.5, 3.5);
-        paintElided(painter, row.adjusted(dotWidth, 0, 0, 0), caption.status, theme().muted);
+        painter.drawEllipse(QPointF(row.right() + 3.5, row.center().y()), 3.5, 3.5);
     }
-    if (caption.progress) {
-        painter.fillRect(QRectF(row.left(), row.bottom() + 3, row.width(), 2), theme().grid);
-        painter.fillRect(QRectF(row.left(), row.bottom() + 3, row.width() * *caption.progress, 2),
-                         caption.statusColour);
-    }
+    paintElided(painter, row.adjusted(0, 0, -4, 0), caption.detail, theme().muted);
 }
 
 void MapFurniture::paintKey(QPainter& painter, const QRectF& area) const {

@@ -10,13 +10,13 @@
 
 namespace tidemark {
 
-/// The card in a map's top corner. All its text is plain.
+/// The band along a map's top. All its text is plain.
 struct MapCaption {
     QString title;
     QString detail;
-    QString status; ///< A third line, after a dot of `statusColour`.
+    QString status; ///< At the right, after a dot of `statusColour`.
     QColor statusColour;
-    std::optional<double> progress; ///< From 0 to 1: a thin bar along the card's foot.
+    std::optional<double> progress; ///< From 0 to 1: a thin bar along the band's foot.
 };
 
 /// What stands around the edges of a map.
@@ -28,10 +28,12 @@ public:
     std::optional<ColourScale> scale;
     QList<LegendEntry> legend;
 
+    /// The caption takes two lines on a narrow map.
+    [[nodiscard]] static int captionHeight(double width);
     void paint(QPainter& painter, const MapProjection& projection, const QString& credit) const;
 
 private:
-    void paintCaption(QPainter& painter, const QRectF& area) const;
+    void paintCaption(QPainter& painter, double width) const;
     void paintKey(QPainter& painter, const QRectF& area) const;
     static void paintScaleBar(QPainter& painter, QPointF rightEnd, double metresPerPixel);
 };

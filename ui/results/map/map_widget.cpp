@@ -3,6 +3,7 @@
 #include "engine/base/error.h"
 #include "ui/common/theme.h"
 #include "ui/results/common/cards.h"
+#include "ui/results/common/controls.h"
 #include "ui/results/map/street_tiles.h"
 
 #include <QAction>
@@ -29,27 +30,24 @@ MapWidget::MapWidget(QWidget* parent) : QWidget(parent) {
     connect(&ThemeNotifier::instance(), &ThemeNotifier::changed, this, &MapWidget::redrawAll);
 }
 
-QGeoRectangle MapWidget::newYork() {
-    return toRectangle({40.62, 40.818, -74.06, -73.75});
-}
-
 void MapWidget::addControls() {
     constexpr double zoomStep = 1.6;
     constexpr double panStep = 80;
     const std::pair<QAction*, QString> buttons[] = {
-        {addMove("mapZoomIn", tr("Zoom in"), {Qt::Key_Plus, Qt::Key_Equal},
-                 [this] { zoom(zoomStep, rect().center()); }),
+        {addLocalAction(*this, "mapZoomIn", tr("Zoom in"), {Qt::Key_Plus, Qt::Key_Equal},
+                        [this] { zoom(zoomStep, rect().center()); }),
          "+"},
-        {addMove("mapZoomOut", tr("Zoom out"), {Qt::Key_Minus}, [this] { zoom(1 / zoomStep, rect().center()); }), "−"},
-        {addMove("mapFit", tr("Fit the map"), {Qt::Key_0}, [this] { fit(); }), "⌂"}};
+        {addLocalAction(*this, "mapZoomOut", tr("Zoom out"), {Qt::Key_Minus},
+                        [this] { zoom(1 / zoomStep, rect().center()); }),
+         "−"},
+        {addLocalAction(*this, "mapFit", tr("Fit the map"), {Qt::Key_0}, [this] { fit(); }), "⌂"}};
     // The arrows alone step through the replay.
-    addMove("mapWest", tr("Pan west"), {Qt::ALT | Qt::Key_Left}, [this] { pan({panStep, 0}); });
-    addMove("mapEast", tr("Pan east"), {Qt::ALT | Qt::Key_Right}, [this] { pan({-panStep, 0}); });
-    addMove("mapNorth", tr("Pan north"), {Qt::ALT | Qt::Key_Up}, [this] { pan({0, panStep}); });
-    addMove("mapSouth", tr("Pan south"), {Qt::ALT | Qt::Key_Down}, [this] { pan({0, -panStep}); });
+    addLocalAction(*this, "mapWest", tr("Pan west"), {Qt::ALT | Qt::Key_Left}, [this] { pan({panStep, 0}); });
+    addLocalAction(*this, "mapEast", tr("Pan east"), {Qt::ALT | Qt::Key_Right}, [this] { pan({-panStep, 0}); });
+    addLocalAction(*this, "mapNorth", tr("Pan north"), {Qt::ALT | Qt::Key_Up}, [this] { pan({0, panStep}); });
+    addLocalAction(*this, "mapSouth", tr("Pan south"), {Qt::ALT | Qt::Key_Down}, [this] { pan({0, -panStep}); });
 
     auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(10, 10, 10, 10);
     column->setSpacing(3);
     for (const auto& [action, sign] : buttons) {
         action->setIconText(sign);
@@ -62,17 +60,6 @@ void MapWidget::addControls() {
         column->addWidget(button, 0, Qt::AlignRight);
     }
     column->addStretch();
-}
-
-QAction* MapWidget::addMove(const QString& id, const QString& text, const QList<QKeySequence>& keys,
-                            std::function<void()> move) {
-    QAction* action = addAction(text);
-    action->setObjectName(id);
-    action->setShortcuts(keys);
-    action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-    action->setToolTip(tr("%1 (%2)").arg(text, keys.first().toString(QKeySequence::NativeText)));
-    connect(action, &QAction::triggered, this, std::move(move));
-    return action;
 }
 
 void MapWidget::setLayer(std::shared_ptr<const MapLayer> layer) {
@@ -113,7 +100,10 @@ void MapWidget::setHome(const QGeoRectangle& area) {
 
 void MapWidget::fit() {
     atHome_ = true;
-    projection_ = MapProjection(home_, size());
+    const int caption = MapFurniture::captionHeight(width());
+    projection_ = MapProjection(home_, size() - QSize(0, caption));
+    projection_.resize(size());
+    projection_.pan({0, caption / 2.0});
     redrawAll();
 }
 
@@ -149,7 +139,8 @@ void MapWidget::redrawAll() {
 }
 
 std::optional<MapLayer::Hit> MapWidget::hovered() const {
-    return layer_ && pointer_ && !dragged_ ? layer_->hitAt(*pointer_, projection_) : std::nullopt;
+    const bool isOverMap = pointer_ && pointer_->y() >= MapFurniture::captionHeight(width());
+    return layer_ && isOverMap && !dragged_ ? layer_->hitAt(*pointer_, projection_) : std::nullopt;
 }
 
 void MapWidget::paintEvent(QPaintEvent* /*event*/) {
@@ -159,6 +150,7 @@ void MapWidget::paintEvent(QPaintEvent* /*event*/) {
         land_.paint(onLayer, *this, [this](QPainter& onLand) { paintBackground(onLand); });
         if (layer_) {
             onLayer.save();
+            onLayer.setOpacity(streets_ != nullptr ? 0.8 : 1); // Zones would hide the streets.
             layer_->paint(onLayer, projection_);
             onLayer.restore();
         }
@@ -200,6 +192,7 @@ void MapWidget::paintOutline(QPainter& painter, const std::string& key, double w
 }
 
 void MapWidget::resizeEvent(QResizeEvent* /*event*/) {
+    layout()->setContentsMargins(10, MapFurniture::captionHeight(width()) + 8, 10, 10);
     projection_.resize(size());
     if (atHome_) {
         fit();

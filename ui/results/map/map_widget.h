@@ -41,9 +41,6 @@ public:
     /// What is under the pointer.
     [[nodiscard]] std::optional<MapLayer::Hit> hovered() const;
 
-    /// Manhattan and the two airports.
-    [[nodiscard]] static QGeoRectangle newYork();
-
 signals:
     /// With the key of what was hit, if anything.
     void clicked(const std::optional<std::string>& key);
@@ -59,8 +56,6 @@ protected:
 
 private:
     void addControls();
-    QAction* addMove(const QString& id, const QString& text, const QList<QKeySequence>& keys,
-                     std::function<void()> move);
     void pan(QPointF offset);
     void zoom(double factor, QPointF anchor);
     void redrawAll();
@@ -73,7 +68,7 @@ private:
     MapFurniture furniture_;
     std::optional<std::string> selected_;
 
-    QGeoRectangle home_ = newYork();
+    QGeoRectangle home_ = toRectangle(manhattanAndAirports);
     bool atHome_ = true; ///< The map then fits itself to every new size.
     MapProjection projection_;
     CachedPicture land_;

@@ -2,7 +2,7 @@
 
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"
-#include "ui/results/map/map_widget.h"
+#include "ui/results/map/base_map.h"
 #include "ui/results/map/place_layers.h"
 
 namespace tidemark {
@@ -15,7 +15,7 @@ PlaceShapes::PlaceShapes(std::shared_ptr<const RunPlaces> places) : places_(std:
 
 QGeoRectangle PlaceShapes::home() const {
     if (places_->kind() != RunPlaces::Kind::Monitors || !places_->hasPositions()) {
-        return MapWidget::newYork();
+        return toRectangle(manhattanAndAirports);
     }
     GeoBox box = emptyBox;
     for (const auto& [id, monitor] : places_->monitors()) {
@@ -53,7 +53,7 @@ QColor traceColour() {
 QString placeLabel(const RunPlaces& places, const std::string& key) {
     const std::string name = places.nameOf(key);
     if (name.empty() && places.kind() == RunPlaces::Kind::Zones) {
-        return MapWidget::tr("Zone %1").arg(toQt(key));
+        return BaseMap::tr("Zone %1").arg(toQt(key));
     }
     return name.empty() ? toQt(key) : toQt(name + " · " + key);
 }

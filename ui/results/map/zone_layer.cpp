@@ -15,9 +15,10 @@ void ZoneLayer::paint(QPainter& painter, const MapProjection& projection) const 
     std::vector<QPainterPath> paths;
     painter.setRenderHint(QPainter::Antialiasing, false);
     for (const auto& [key, shape] : shapes_->zones()) {
-        const auto colour = colours.find(key);
-        painter.fillPath(paths.emplace_back(shape.path(projection)),
-                         colour == colours.end() ? theme().land : colour->second);
+        paths.push_back(shape.path(projection));
+        if (const auto colour = colours.find(key); colour != colours.end()) {
+            painter.fillPath(paths.back(), colour->second);
+        }
     }
     painter.setRenderHint(QPainter::Antialiasing);
     const QPen border(withAlpha(theme().faint, 0.55), 0);

@@ -55,9 +55,6 @@ int ResultsModel::columnCount(const QModelIndex& parent) const {
 Qt::Alignment ResultsModel::alignmentOf(int column) const {
     using enum OutputColumn::Type;
     const OutputColumn::Type type = columns_[column].type;
-    if (type == Flag) {
-        return Qt::AlignCenter;
-    }
     return Qt::AlignVCenter | (type == Integer || type == Number || type == Cents ? Qt::AlignRight : Qt::AlignLeft);
 }
 
@@ -71,6 +68,8 @@ QVariant ResultsModel::data(const QModelIndex& cell, int role) const {
         return toQt(shown->cells[cell.column()]);
     case Qt::ForegroundRole:
         return shown->moment <= cursor_ ? theme().text : theme().faint;
+    case Qt::FontRole:
+        return chosenKey_ && shown->key == chosenKey_ ? strongFont() : QVariant();
     case Qt::TextAlignmentRole:
         return alignmentOf(cell.column()).toInt();
     default:

@@ -20,6 +20,9 @@ public:
     void reset(const std::shared_ptr<const Run>& run, std::size_t output, std::shared_ptr<const TableIndex> index);
     /// Lines that are emitted after it are faint.
     void setCursor(Cursor cursor) { cursor_ = cursor; }
+    /// Its lines stand out.
+    void setChosenKey(std::optional<std::string> key) { chosenKey_ = std::move(key); }
+    [[nodiscard]] const std::optional<std::string>& chosenKey() const { return chosenKey_; }
 
     /// Makes sure that some lines are at hand.
     void fetch(std::size_t first, std::size_t count);
@@ -43,6 +46,7 @@ private:
     std::shared_ptr<const TableIndex> index_;
     std::vector<OutputColumn> columns_;
     Cursor cursor_;
+    std::optional<std::string> chosenKey_;
     std::size_t firstLine_ = 0;
     std::vector<TableLine> lines_;
     Background fetcher_;

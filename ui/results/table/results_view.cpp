@@ -1,6 +1,7 @@
 #include "ui/results/table/results_view.h"
 
 #include "ui/common/strings.h"
+#include "ui/results/common/controls.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -16,12 +17,13 @@ namespace tidemark {
 
 ResultsView::ResultsView(Requests& requests)
     : View(requests), output_(new QComboBox), filter_(new QLineEdit), follow_(new QCheckBox(tr("Follow the cursor"))),
-      status_(plainLabel()), table_(new QTableView), model_(new ResultsModel(this)) {
+      onlyKey_(new QCheckBox(tr("Only the chosen key"))), status_(plainLabel()), table_(new QTableView),
+      model_(new ResultsModel(this)) {
     const std::tuple<QWidget*, const char*, QString> names[] = {{output_, "resultsOutput", tr("Output")},
                                                                 {filter_, "resultsFilter", tr("Filter")},
                                                                 {follow_, "resultsFollow", follow_->text()},
-                                                                {status_, "resultsStatus", tr("Rows")},
-                                                                {table_, "resultsTable", tr("Results")}};
+                                                                {onlyKey_, "resultsOnlyKey", onlyKey_->text()},
+                                                                {status_, "resultsStatus", tr("Rows")}};
     for (const auto& [widget, id, name] : names) {
         widget->setObjectName(id);
         widget->setAccessibleName(name);
@@ -33,24 +35,14 @@ ResultsView::ResultsView(Requests& requests)
 void ResultsView::layOut() {
     output_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     filter_->setClearButtonEnabled(true);
-    filter_->setPlaceholderText(tr("Filter by words, or by a condition such as count > 10"));
     follow_->setChecked(true);
-    status_->setContentsMargins(10, 3, 10, 3);
+    onlyKey_->setToolTip(tr("Lists the history of the cell, zone, monitor or key that is chosen in any view."));
+    setUpTable(*table_, "resultsTable", tr("Results"));
     table_->setModel(model_);
     table_->setFrameShape(QFrame::NoFrame);
-    table_->setShowGrid(false);
-    table_->setWordWrap(false);
     table_->setAlternatingRowColors(true);
-    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
-    table_->setSelectionMode(QAbstractItemView::SingleSelection);
-    table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-    table_->setTabKeyNavigation(false);
-    table_->verticalHeader()->hide();
     table_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-    table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
     QHeaderView* header = table_->horizontalHeader();
-    header->setHighlightSections(false); // Highlighting asks about every row of a column.
-    header->setStretchLastSection(true);
     header->setSectionsClickable(true);
     header->setSortIndicatorShown(true);
     header->setSortIndicatorClearable(true);
@@ -61,13 +53,17 @@ void ResultsView::layOut() {
     controls->setSpacing(8);
     controls->addWidget(output_);
     controls->addWidget(filter_, 1);
-    controls->addWidget(follow_);
+    controls->addWidget(onlyKey_);
+    auto* footer = new QHBoxLayout;
+    footer->setContentsMargins(10, 3, 8, 3);
+    footer->addWidget(status_, 1);
+    footer->addWidget(follow_);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
     column->addLayout(controls);
     column->addWidget(table_, 1);
-    column->addWidget(status_);
+    column->addLayout(footer);
 }
 
 void ResultsView::connectControls() {
@@ -79,6 +75,7 @@ void ResultsView::connectControls() {
         table_->scrollToTop();
         buildIndex();
     };
+    connect(onlyKey_, &QCheckBox::toggled, this, queryChanged);
     connect(filter_, &QLineEdit::textChanged, this, queryChanged);
     connect(table_->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, queryChanged);
     connect(follow_, &QCheckBox::toggled, this, &ResultsView::followCursor);
@@ -105,11 +102,19 @@ void ResultsView::present(const Snapshot& snapshot) {
         follow_->setChecked(true);
         model_->reset(nullptr, 0, nullptr);
     }
+    const bool isNewKey = model_->chosenKey() != snapshot.selection.key;
+    if (isNewKey) {
+        model_->setChosenKey(snapshot.selection.key);
+        table_->viewport()->update();
+    }
+    onlyKey_->setEnabled(snapshot.selection.key.has_value());
     if (run_.lock() != snapshot.run || !snapshot.run) {
         run_ = snapshot.run;
         if (snapshot.run) {
             offerOutputs(*snapshot.run);
         }
+        buildIndex();
+    } else if (isNewKey && onlyKey_->isChecked()) {
         buildIndex();
     } else if (cursor_ != snapshot.cursor) {
         followCursor();
@@ -133,7 +138,9 @@ void ResultsView::offerOutputs(const Run& run) {
 void ResultsView::forgetQuery() {
     const QSignalBlocker quietFilter(filter_);
     const QSignalBlocker quietHeader(table_->horizontalHeader());
+    const QSignalBlocker quietBox(onlyKey_);
     filter_->clear();
+    onlyKey_->setChecked(false);
     table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     columnsFitted_ = false;
 }
@@ -152,10 +159,11 @@ void ResultsView::buildIndex() {
     const int sortColumn = header->sortIndicatorSection();
     const TableQuery query{filter_->text().toStdString(),
                            sortColumn < 0 ? std::nullopt : std::optional<std::size_t>(sortColumn),
-                           header->sortIndicatorOrder() == Qt::DescendingOrder};
+                           header->sortIndicatorOrder() == Qt::DescendingOrder,
+                           onlyKey_->isChecked() ? model_->chosenKey() : std::nullopt};
     const std::size_t output = output_->currentIndex();
     follow_->setEnabled(!query.sortColumn);
-    if (query.sortColumn || !query.filter.empty()) {
+    if (query.sortColumn || !query.filter.empty() || query.key) {
         showStatus(query.sortColumn ? tr("Sorting…") : tr("Filtering…"));
     }
     indexer_.start(
@@ -172,6 +180,10 @@ void ResultsView::adopt(const std::shared_ptr<const Run>& run, std::size_t outpu
         table_->setColumnHidden(column, !run->windows.empty() &&
                                             model_->columns()[column].type == OutputColumn::Type::ReadableTime);
     }
+    const auto counted = std::ranges::find(model_->columns(), OutputColumn::Type::Integer, &OutputColumn::type);
+    filter_->setPlaceholderText(counted == model_->columns().end()
+                                    ? tr("Filter by words, or as --where does")
+                                    : tr("Filter by words, or %1 > 10").arg(toQt(counted->name)));
     fetchVisible();
     followCursor();
 }
@@ -209,7 +221,7 @@ void ResultsView::followCursor() {
             table_->viewport()->update();
             const QString emitted =
                 tr("%1 of %2 rows emitted so far").arg(countText(frame.emitted), countText(index_->rowCount()));
-            showStatus(filter_->text().isEmpty()
+            showStatus(filter_->text().isEmpty() && index_->size() == index_->rowCount()
                            ? emitted
                            : tr("Matching rows: %1 · %2").arg(countText(index_->size()), emitted));
         });
@@ -235,7 +247,7 @@ void ResultsView::fitColumns() {
     if (std::exchange(columnsFitted_, true)) {
         return;
     }
-    constexpr int padding = 30;
+    constexpr int padding = 36;
     constexpr int widest = 320;
     for (int column = 0; column < model_->columnCount(); ++column) {
         int width =

@@ -42,6 +42,7 @@ private:
     QComboBox* output_;
     QLineEdit* filter_;
     QCheckBox* follow_;
+    QCheckBox* onlyKey_;
     QLabel* status_;
     QTableView* table_;
     ResultsModel* model_;

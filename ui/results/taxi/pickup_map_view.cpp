@@ -18,6 +18,11 @@
 namespace tidemark {
 namespace {
 
+Window rangeOfAllTrips(const Run& run) {
+    const Bulk bulk = bulkOfEventTimes(*run.arrivals);
+    return {{bulk.firstMs}, {bulk.lastMs + 1}};
+}
+
 /// The top of a scale that a few outstanding places do not flatten.
 double topOfPickupScale(const Standing& standing) {
     return roundedUp(std::max(4.0, quantileOf(standing, 0.99)));
@@ -66,15 +71,16 @@ void PickupMapView::addFooter() {
     sumAll_->setObjectName("sumAllWindows");
     connect(sumAll_, &QAction::triggered, this, [this](bool on) {
         if (const auto& run = snapshot().run) {
-            const Bulk bulk = bulkOfEventTimes(*run->arrivals);
-            chooseRange(on ? std::optional(Window{{bulk.firstMs}, {bulk.lastMs + 1}}) : std::nullopt);
+            chooseRange(on ? std::optional(rangeOfAllTrips(*run)) : std::nullopt);
         }
     });
     timeNote_->setProperty("role", "muted");
     timeNote_->setFont(smallFont());
     timeNote_->setWordWrap(false);
     timeNote_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* row = new QHBoxLayout;
+    auto* footer = new QWidget;
+    footer->setAutoFillBackground(true); // An SVG file does not cut the map off at its edge.
+    auto* row = new QHBoxLayout(footer);
     row->setContentsMargins(10, 1, 4, 1);
     row->addWidget(timeNote_, 1);
     for (QAction* action : {byPickup_, sumAll_}) {
@@ -86,7 +92,7 @@ void PickupMapView::addFooter() {
         button->setFont(smallFont());
         row->addWidget(button);
     }
-    column().addLayout(row);
+    column().addWidget(footer);
 }
 
 void PickupMapView::updateFooter() {
@@ -96,7 +102,7 @@ void PickupMapView::updateFooter() {
                                      : tr("A pickup counts in the window of its %1.").arg(TripTime::name(run)));
     byPickup_->setChecked(TripTime::isPickup(run));
     byPickup_->setEnabled(!lacksDropoffs);
-    sumAll_->setChecked(focus().range.has_value());
+    sumAll_->setChecked(focus().range == allEventTime || focus().range == rangeOfAllTrips(run));
     sumAll_->setEnabled(focus().range != allEventTime);
 }
 

@@ -37,7 +37,7 @@ HistoryView::RecipeMaker AirportMinutesView::recipe() {
         ChartRecipe recipe{
             .operatorIndex = 1,
             .plan = {median ? HistoryPlan::Statistic::Median : HistoryPlan::Statistic::Measure, meanMinutes},
-            .heading = key ? tr("From around %1").arg(placeLabel(places, *key)) : tr("Every airport trip"),
+            .heading = key ? tr("Minutes from around %1").arg(placeLabel(places, *key)) : tr("Minutes, all trips"),
             .whenEmpty =
                 key ? tr("No airport trips from around there") : tr("No trips with a duration end at JFK or LGA"),
             .names = {"JFK", "LGA"},

@@ -2,6 +2,7 @@
 
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"
+#include "ui/results/common/controls.h"
 #include "ui/travel/inspector/record_page.h"
 #include "ui/travel/inspector/state_chart.h"
 #include "ui/travel/model_table.h"
@@ -25,21 +26,10 @@ InspectorView::InspectorView(Requests& requests)
     caption_->setObjectName("inspectorCaption");
     caption_->setProperty("role", "muted");
     caption_->setContentsMargins(8, 3, 8, 1);
-    table_->setObjectName("inspectorTable");
-    table_->setAccessibleName(tr("State at the cursor"));
+    setUpTable(*table_, "inspectorTable", tr("State at the cursor"));
     table_->setModel(&model_);
-    table_->setShowGrid(false);
-    table_->setWordWrap(false);
     table_->setMinimumHeight(50);
-    table_->setStyleSheet("QTableView::item { padding: 0 3px; }");
-    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
-    table_->setSelectionMode(QAbstractItemView::SingleSelection);
-    table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-    table_->verticalHeader()->hide();
-    table_->verticalHeader()->setMinimumSectionSize(1);
     table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
-    table_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    table_->horizontalHeader()->setHighlightSections(false);
     table_->horizontalHeader()->setResizeContentsPrecision(0);
 
     auto* layout = new QVBoxLayout(this);
@@ -116,6 +106,7 @@ void InspectorView::showPage() {
     const bool hasRoom = height() > 18 * fontMetrics().height();
     caption_->setVisible(!isRecord && (hasRoom || model_.rowCount() == 0 || !model_.table().complete));
     record_->setVisible(isRecord);
+    chart_->setVisible(hasRoom || !isRecord);
 
     const StateTable& table = model_.table();
     const QString rows = countText(table.size);

@@ -100,8 +100,8 @@ void RecordPage::showRecord(RecordInspection record) {
         number_->setText(record_.number == 0 ? QString() : QString::number(record_.number));
     }
     const bool isTyped = snapshot().scenario->input.inputs.empty();
-    const QString place =
-        isTyped ? tr("From the sandbox") : tr("%1, line %2").arg(toQt(raw.file).section('/', -1), countText(raw.line));
+    const QString place = isTyped ? tr("Kept in the scenario")
+                                  : tr("%1, line %2").arg(toQt(raw.file).section('/', -1), countText(raw.line));
     place_->setText(record_.number == 0 ? tr("No record has arrived yet. Type a number to see any.")
                     : record_.arrival   ? place
                                         : tr("%1. It was rejected or skipped.").arg(place));

@@ -67,6 +67,7 @@ void StateChart::paintEvent(QPaintEvent*) {
     // A bar for each column of pixels, as high as the most that was held in it.
     auto sample = size_.samples.begin();
     std::uint64_t held = 0;
+    std::uint64_t before = 0;
     for (double x = plot.left(); x < plot.right(); ++x) {
         std::uint64_t most = held;
         for (; sample != size_.samples.end() && times.pixelOf(sample->time.ms) <= x + 1; ++sample) {
@@ -76,7 +77,8 @@ void StateChart::paintEvent(QPaintEvent*) {
         const double alpha = x <= times.pixelOf(snapshot().cursor.time.ms) ? 1 : 0.45;
         painter.fillRect(QRectF(x, heightOf(most), 1, plot.bottom() - heightOf(most)),
                          withAlpha(theme().open, 0.3 * alpha));
-        painter.fillRect(QRectF(x, heightOf(most) - 1, 1, 2), withAlpha(theme().open, alpha));
+        const auto [top, bottom] = std::minmax({heightOf(std::exchange(before, most)), heightOf(most)});
+        painter.fillRect(QRectF(x, top - 1, 1, bottom - top + 1.5), withAlpha(theme().open, alpha));
     }
     const double cursor = std::clamp(times.pixelOf(snapshot().cursor.time.ms), plot.left(), plot.right());
     painter.setPen(theme().cursor);

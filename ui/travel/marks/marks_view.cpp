@@ -5,6 +5,7 @@
 #include "engine/settings/spelling.h"
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"
+#include "ui/results/common/controls.h"
 #include "ui/travel/marks/mark_actions.h"
 
 #include <QAction>
@@ -13,6 +14,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QPainter>
 #include <QStyledItemDelegate>
 #include <QToolButton>
 
@@ -35,14 +37,29 @@ protected:
     }
 };
 
-QListWidget* markList(const QString& id, const QString& name) {
-    auto* list = new QListWidget;
-    list->setObjectName(id);
-    list->setAccessibleName(name);
-    list->setMinimumHeight(36);
-    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    return list;
-}
+/// Says what it is for while it is empty.
+class MarkList : public QListWidget {
+public:
+    MarkList(const QString& id, const QString& name, QString hint) : hint_(std::move(hint)) {
+        setObjectName(id);
+        setAccessibleName(name);
+        setMinimumHeight(36);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* event) override {
+        QListWidget::paintEvent(event);
+        if (count() == 0) {
+            QPainter painter(viewport());
+            painter.setPen(theme().muted);
+            painter.drawText(viewport()->rect().adjusted(1, 4, 0, 0), Qt::TextWordWrap, hint_);
+        }
+    }
+
+private:
+    QString hint_;
+};
 
 QHBoxLayout* markHeading(const QString& text) {
     QLabel* label = plainLabel(text);
@@ -56,10 +73,9 @@ QHBoxLayout* markHeading(const QString& text) {
 /// A button in `row`, whose shortcut works while `list` has the focus.
 void addMarkButton(QBoxLayout* row, QListWidget* list, const QString& id, const QString& icon, const QString& text,
                    const QKeySequence& shortcut, std::function<void()> perform) {
-    QAction* action = list->addAction(themedIcon(icon), text, shortcut, list, std::move(perform));
-    action->setObjectName(id);
-    action->setShortcutContext(Qt::WidgetShortcut);
-    action->setToolTip(QString("%1 (%2)").arg(text, shortcut.toString(QKeySequence::NativeText)));
+    QAction* action = addLocalAction(*list, id, text, {shortcut}, std::move(perform));
+    action->setIcon(themedIcon(icon));
+    action->setShortcutContext(Qt::WidgetShortcut); // Not while a label is being edited.
     auto* button = new QToolButton;
     button->setDefaultAction(action);
     button->setAccessibleName(text);
@@ -70,7 +86,9 @@ void addMarkButton(QBoxLayout* row, QListWidget* list, const QString& id, const 
 
 MarksView::MarksView(Requests& requests)
     : View(requests), kind_(new QComboBox), argument_(new QLineEdit), problem_(plainLabel()),
-      breakpoints_(markList("breakpoints", tr("Breakpoints"))), bookmarks_(markList("bookmarks", tr("Bookmarks"))) {
+      breakpoints_(new MarkList("breakpoints", tr("Breakpoints"),
+                                tr("Choose an event and press + to have the replay pause at it."))),
+      bookmarks_(new MarkList("bookmarks", tr("Bookmarks"), tr("Press + to keep this moment and come back to it."))) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 4, 8, 4);
     layout->setSpacing(3);

@@ -3,6 +3,7 @@
 #include "ui/common/painting.h"
 #include "ui/common/strings.h"
 #include "ui/common/time_axis.h"
+#include "ui/results/common/cards.h"
 
 #include <QCoreApplication>
 #include <QPainter>
@@ -109,6 +110,18 @@ void drawPlotRecords(QPainter& painter, const PlotProjection& projection, const 
     }
 }
 
+/// Arrowheads that point out of the plot.
+void drawPlotStrays(QPainter& painter, const PlotProjection& projection, const StrayLateRecords& strays,
+                    const Theme& colours) {
+    painter.setPen(QPen(colours.surface, 0));
+    painter.setBrush(colours.late);
+    for (const PlotFrame::Record& record : strays.atEdge) {
+        const QPointF tip = projection.pixelOf(record.point);
+        const double inwards = tip.y() < projection.area.center().y() ? 9 : -9;
+        painter.drawPolygon(QPolygonF{tip, tip + QPointF(-5, inwards), tip + QPointF(5, inwards)});
+    }
+}
+
 TimeSpan wholeMillisAround(PlotRange range) {
     return {std::llround(std::floor(range.low)), std::llround(std::ceil(range.high))};
 }
@@ -143,8 +156,9 @@ QPolygonF PlotProjection::outlineOf(const Window& window, ArrivalTime from, Arri
 PlotPicture drawPlot(const Run& run, const PlotViewport& viewport, QSize size, double pixelRatio, const Theme& colours,
                      Progress& progress) {
     const QSize cells = size / PlotPicture::cellPixels;
-    PlotPicture picture{plotFrame(run, viewport, cells.width(), cells.height(), progress),
-                        QImage(size * pixelRatio, QImage::Format_ARGB32_Premultiplied)};
+    PlotPicture picture{plotFrame(run, viewport, cells.width(), cells.height(), progress)};
+    picture.strays = strayLateRecords(run, picture.frame);
+    picture.image = QImage(size * pixelRatio, QImage::Format_ARGB32_Premultiplied);
     picture.image.setDevicePixelRatio(pixelRatio);
     picture.image.fill(Qt::transparent);
     const PlotProjection projection{viewport, QRectF({}, size)};
@@ -157,6 +171,7 @@ PlotPicture drawPlot(const Run& run, const PlotViewport& viewport, QSize size, d
     drawPlotWatermark(painter, projection, picture.frame, colours);
     drawPlotFirings(painter, projection, picture.frame, colours);
     drawPlotRecords(painter, projection, picture.frame, colours);
+    drawPlotStrays(painter, projection, picture.strays, colours);
     painter.end();
     return picture;
 }
@@ -184,14 +199,18 @@ void paintPlotAxes(QPainter& painter, const PlotProjection& projection, const Ti
                         isLag ? lagLabel(tick.ms, up) : tick.label, theme().muted, Qt::AlignRight);
         }
     }
-    const QString from = timeText(floorDiv(across.begin, 1000) * 1000, zone);
+    // Both axes begin with a margin, which may belong to the day before.
+    const auto firstDay = [&](PlotRange range, double margin) {
+        return timeText(std::llround(range.at(margin)), zone).section(' ', 1, 3);
+    };
     paintElided(painter, {area.left(), area.bottom() + line - 3, area.width(), line},
-                PlotWords::tr("Arrival time, from %1").arg(from), theme().muted, Qt::AlignHCenter);
-    const QString day = timeText(std::llround(viewport.y.at(0.08)), zone).section(' ', 1, 3);
+                PlotWords::tr("Arrival time, from %1").arg(firstDay(viewport.x, 0.04)), theme().muted,
+                Qt::AlignHCenter);
     painter.translate(2, area.bottom());
     painter.rotate(-90);
     paintElided(painter, {0, 0, area.height(), line},
-                isLag ? PlotWords::tr("Lag behind arrival") : PlotWords::tr("Event time, from %1").arg(day),
+                isLag ? PlotWords::tr("Lag behind arrival")
+                      : PlotWords::tr("Event time, from %1").arg(firstDay(viewport.y, 0.08)),
                 theme().muted, Qt::AlignHCenter);
     painter.restore();
 }
@@ -217,6 +236,17 @@ void paintPlotLegend(QPainter& painter, const QRectF& strip, const PlotFrame& fr
         entries.append({theme().fired, PlotWords::tr("Kept for late records"), Outline});
     }
     paintLegend(painter, strip, entries, Qt::AlignRight);
+}
+
+void paintStrayCount(QPainter& painter, const QRectF& area, const StrayLateRecords& strays) {
+    if (strays.count == 0) {
+        return;
+    }
+    painter.setFont(smallFont());
+    const QString text = PlotWords::tr("Late, beyond the edge: %1").arg(countText(strays.count));
+    const QRectF card(area.topLeft() + QPointF(6, 12), QSizeF(painter.fontMetrics().horizontalAdvance(text) + 16, 22));
+    paintCard(painter, card);
+    paintElided(painter, card, text, theme().late, Qt::AlignHCenter);
 }
 
 } // namespace tidemark

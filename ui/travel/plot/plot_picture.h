@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/analysis/digests/stray_late_records.h"
 #include "engine/analysis/travel/plot.h"
 #include "ui/common/theme.h"
 
@@ -28,6 +29,7 @@ struct PlotPicture {
     static constexpr int cellPixels = 2;
 
     PlotFrame frame;
+    StrayLateRecords strays;
     QImage image;
 };
 
@@ -38,5 +40,7 @@ struct PlotPicture {
 /// The grid inside the projection's area, and the labels and titles to its left and below it.
 void paintPlotAxes(QPainter& painter, const PlotProjection& projection, const TimeZone& zone);
 void paintPlotLegend(QPainter& painter, const QRectF& strip, const PlotFrame& frame);
+/// Says in the corner of the plot how many late records lie beyond it, if any do.
+void paintStrayCount(QPainter& painter, const QRectF& area, const StrayLateRecords& strays);
 
 } // namespace tidemark

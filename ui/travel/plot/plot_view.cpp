@@ -3,6 +3,7 @@
 #include "engine/analysis/travel.h"
 #include "ui/common/painting.h"
 #include "ui/common/strings.h"
+#include "ui/results/common/controls.h"
 
 #include <QAction>
 #include <QApplication>
@@ -46,25 +47,26 @@ PlotView::PlotView(Requests& requests) : View(requests), heights_(new QTabBar(th
         fitsHeight_ = true;
         showRange(viewport_.x, viewport_.y);
     });
-    addPlotAction("plotZoomIn", tr("Zoom &in at the cursor"), Qt::Key_Plus, [this] { zoomAtCursor(0.25); });
-    addPlotAction("plotZoomOut", tr("Zoom &out"), Qt::Key_Minus, [this] { zoomAtCursor(4); });
-    addPlotAction("plotFit", tr("Show the &whole run"), Qt::Key_0, [this] { showBulk(); });
-    addPlotAction("plotLag", tr("Switch between event time and &lag"), Qt::Key_Y,
-                  [this] { heights_->setCurrentIndex(1 - heights_->currentIndex()); });
+    moves_ = {addLocalAction(*this, "plotZoomIn", tr("Zoom &in at the cursor"), {Qt::Key_Plus, Qt::Key_Equal},
+                             [this] { zoomAtCursor(0.25); }),
+              addLocalAction(*this, "plotZoomOut", tr("Zoom &out"), {Qt::Key_Minus}, [this] { zoomAtCursor(4); }),
+              addLocalAction(*this, "plotFit", tr("Show the &whole run"), {Qt::Key_0}, [this] { showBulk(); }),
+              addLocalAction(*this, "plotLag", tr("Switch between event time and &lag"), {Qt::Key_Y},
+                             [this] { heights_->setCurrentIndex(1 - heights_->currentIndex()); })};
     connect(&background_, &Background::failed, &requests, &Requests::showError);
 }
 
-void PlotView::addPlotAction(const QString& id, const QString& text, const QKeySequence& shortcut,
-                             std::function<void()> perform) {
-    QAction* action = addAction(text, shortcut, this, std::move(perform));
-    action->setObjectName(id);
-    action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+QRectF PlotView::legendStrip() const {
+    constexpr int leastWidthBesideTabs = 460;
+    const QSizeF tabs = heights_->sizeHint();
+    return width() < leastWidthBesideTabs ? QRectF(6, tabs.height(), width() - 18, 22)
+                                          : QRectF(tabs.width() + 18, 0, width() - tabs.width() - 30, tabs.height());
 }
 
 PlotProjection PlotView::projection() const {
     const QFontMetrics metrics(smallFont());
     const int left = metrics.horizontalAdvance("00:00:00.000") + metrics.height() + 14;
-    return {viewport_, rect().adjusted(left, heights_->sizeHint().height() + 6, -12, -2 * metrics.height() - 8)};
+    return {viewport_, rect().adjusted(left, qRound(legendStrip().bottom()) + 6, -12, -2 * metrics.height() - 8)};
 }
 
 void PlotView::present(const Snapshot& snapshot) {
@@ -140,8 +142,7 @@ void PlotView::paintEvent(QPaintEvent*) {
     paintPlotAxes(painter, now, snapshot().zone());
     const bool hasPicture = picture_ && picture_->frame.viewport.height == viewport_.height;
     if (hasPicture) {
-        const double left = heights_->geometry().right() + 12;
-        paintPlotLegend(painter, {left, 0, now.area.right() - left, now.area.top() - 6}, picture_->frame);
+        paintPlotLegend(painter, legendStrip(), picture_->frame);
     }
     painter.setClipRect(now.area);
     if (hasPicture) {
@@ -150,6 +151,9 @@ void PlotView::paintEvent(QPaintEvent*) {
     }
     paintCursor(painter);
     paintSelection(painter);
+    if (hasPicture) {
+        paintStrayCount(painter, now.area, picture_->strays);
+    }
 }
 
 void PlotView::paintCursor(QPainter& painter) const {
@@ -186,8 +190,14 @@ std::optional<Position> PlotView::recordAt(QPointF pixel) const {
     if (!picture_ || !snapshot().run || pictureRun_.lock() != snapshot().run) {
         return std::nullopt;
     }
+    const PlotProjection now = projection();
+    for (const PlotFrame::Record& stray : picture_->strays.atEdge) {
+        if (QLineF(now.pixelOf(stray.point), pixel).length() <= plotPickPixels) {
+            return stray.position;
+        }
+    }
     const int reach = picture_->frame.isDensity() ? plotPickPixels / 2 : plotPickPixels;
-    return picture_->frame.recordNear(projection().pointAt(pixel), reach / PlotPicture::cellPixels);
+    return picture_->frame.recordNear(now.pointAt(pixel), reach / PlotPicture::cellPixels);
 }
 
 std::optional<Window> PlotView::windowAt(QPointF pixel) const {
@@ -231,7 +241,7 @@ void PlotView::seekTo(QPointF pixel) {
 
 void PlotView::extendMenu(QMenu& menu, QPoint position) {
     menu.addAction(tr("&Travel here"), this, [this, position] { seekTo(position); });
-    menu.addActions(actions());
+    menu.addActions(moves_);
 }
 
 DataTable PlotView::dataTable() const {

@@ -40,8 +40,7 @@ private:
         bool moved = false;
     };
 
-    void addPlotAction(const QString& id, const QString& text, const QKeySequence& shortcut,
-                       std::function<void()> perform);
+    [[nodiscard]] QRectF legendStrip() const;
     void showBulk();
     void showRange(PlotRange x, PlotRange y);
     void zoom(double factor, PlotPoint anchor);
@@ -55,6 +54,7 @@ private:
     [[nodiscard]] std::optional<Window> windowAt(QPointF pixel) const;
 
     QTabBar* heights_;
+    QList<QAction*> moves_;
     Background background_;
     std::weak_ptr<const Run> run_;
     unsigned opening_ = 0;

@@ -5,6 +5,7 @@
 #include "engine/settings/spelling.h"
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"
+#include "ui/results/common/controls.h"
 #include "ui/travel/model_table.h"
 
 #include <QAction>
@@ -139,26 +140,18 @@ QLayout* SandboxView::buildClock() {
 }
 
 void SandboxView::buildTable() {
-    table_->setObjectName("sandboxRecords");
-    table_->setAccessibleName(tr("The sandbox's records"));
+    setUpTable(*table_, "sandboxRecords", tr("The sandbox's records"));
     table_->setModel(&model_);
-    table_->setShowGrid(false);
-    table_->setWordWrap(false);
-    table_->setCornerButtonEnabled(false);
+    table_->setWordWrap(true);
     table_->setMinimumHeight(50);
-    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
+    table_->setSelectionMode(QAbstractItemView::ExtendedSelection);
     table_->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::EditKeyPressed);
-    table_->verticalHeader()->hide();
-    table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
-    QHeaderView* header = table_->horizontalHeader();
-    header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    header->setHighlightSections(false);
-    header->setStretchLastSection(true);
-    header->setResizeContentsPrecision(20);
-    QAction* remove = table_->addAction(themedIcon("remove"), tr("Remove the selected records"), QKeySequence::Delete,
-                                        this, &SandboxView::removeSelectedRecords);
-    remove->setObjectName("sandboxRemove");
-    remove->setShortcutContext(Qt::WidgetShortcut);
+    table_->verticalHeader()->setMinimumSectionSize(fontMetrics().height() + 8);
+    table_->horizontalHeader()->setResizeContentsPrecision(20);
+    addLocalAction(*table_, "sandboxRemove", tr("Remove the selected records"), {QKeySequence::Delete}, [this] {
+        removeSelectedRecords();
+    })->setIcon(themedIcon("remove"));
+    connect(table_->horizontalHeader(), &QHeaderView::sectionResized, this, &SandboxView::fitRows);
     connect(&model_, &SandboxModel::edited, this, &SandboxView::editRecord);
     connect(table_, &QTableView::clicked, this, &SandboxView::selectRecord);
 }
@@ -182,10 +175,18 @@ void SandboxView::present(const Snapshot& snapshot) {
         table_->resizeColumnToContents(column);
         table_->setColumnWidth(column, std::min(table_->columnWidth(column) + 6, std::max(120, width() / 3)));
     }
+    fitRows();
     if (wantsEnd_) {
         wantsEnd_ = snapshot.busy;
         table_->scrollToBottom();
         emit requests().seek(snapshot.run -> watermarks->end());
+    }
+}
+
+void SandboxView::fitRows() {
+    constexpr int newestRows = 60; // What a record did is worked out only when its row is looked at.
+    for (int row = std::max(0, model_.rowCount() - newestRows); row < model_.rowCount(); ++row) {
+        table_->resizeRowToContents(row);
     }
 }
 

@@ -30,6 +30,7 @@ private:
     [[nodiscard]] QLayout* buildEntry();
     [[nodiscard]] QLayout* buildClock();
     void buildTable();
+    void fitRows();
 
     /// Applies an edit and shows the end of the new run, or says beside the entry why it is refused.
     bool apply(const QString& label, const std::function<void(Scenario&)>& edit);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/results/common/result_view.h"
+#include "ui/results/base/result_view.h"
 #include "ui/results/map/map_widget.h"
 
 class QBoxLayout;
@@ -17,7 +17,7 @@ public:
         std::shared_ptr<const Standing> standing;
         std::shared_ptr<const MapLayer> layer;
         ColourScale scale;
-        QString detail;     ///< The caption's second line.
+        QString detail;     ///< Follows the caption's title.
         QString traceLabel; ///< What faint places stand for, if there are any.
     };
 

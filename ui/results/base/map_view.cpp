@@ -1,4 +1,4 @@
-#include "ui/results/map/map_view.h"
+#include "ui/results/base/map_view.h"
 
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"

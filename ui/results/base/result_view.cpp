@@ -1,4 +1,4 @@
-#include "ui/results/common/result_view.h"
+#include "ui/results/base/result_view.h"
 
 #include "engine/base/error.h"
 #include "ui/common/strings.h"
