@@ -6,7 +6,6 @@
 #include "engine/settings/spelling.h"
 #include "engine/synthetic/generators.h"
 
-#include <deque>
 #include <limits>
 
 namespace tidemark {
@@ -19,17 +18,11 @@ struct PlannedFile {
 
 /// None appears until all are complete, or a failure would leave new rides beside old fares.
 void writeTogether(const std::vector<PlannedFile>& planned, Progress& progress) {
-    std::deque<AtomicFile> drafts;
+    AtomicFiles drafts;
     for (const auto& [file, path] : planned) {
-        if (std::error_code failure;
-            path.has_parent_path() && !create_directories(path.parent_path(), failure) && failure) {
-            throw Error("Cannot create the folder {}: {}.", path.parent_path().string(), failure.message());
-        }
-        writeSyntheticFile(file, drafts.emplace_back(path), progress);
+        writeSyntheticFile(file, drafts.add(path), progress);
     }
-    for (AtomicFile& draft : drafts) {
-        draft.commit();
-    }
+    drafts.commit();
 }
 
 class GenerateCommand final : public Command {

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <sstream>
@@ -88,6 +89,24 @@ void AtomicFile::commit() {
 void AtomicFile::fail() const {
     throw Error("Cannot write {}: {}. What was there is unchanged.", path_.string(),
                 std::generic_category().message(errno));
+}
+
+AtomicFile& AtomicFiles::add(const std::filesystem::path& path) {
+    if (std::error_code failure;
+        path.has_parent_path() && !create_directories(path.parent_path(), failure) && failure) {
+        throw Error("Cannot create the folder {}: {}.", path.parent_path().string(), failure.message());
+    }
+    return files_.emplace_back(path);
+}
+
+std::vector<std::filesystem::path> AtomicFiles::commit() {
+    std::ranges::for_each(files_, &AtomicFile::prepare);
+    std::vector<std::filesystem::path> paths;
+    for (AtomicFile& file : files_) {
+        file.commit();
+        paths.push_back(file.path());
+    }
+    return paths;
 }
 
 void writeFile(const std::filesystem::path& path, std::string_view bytes) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <deque>
 #include <filesystem>
 #include <string_view>
+#include <vector>
 
 namespace tidemark {
 
@@ -31,6 +33,18 @@ private:
     std::filesystem::path draft_;
     int descriptor_ = -1;
     bool named_ = false;
+};
+
+/// Files of which none appears until all are complete.
+class AtomicFiles {
+public:
+    /// Creates the file's folder if need be.
+    [[nodiscard]] AtomicFile& add(const std::filesystem::path& path);
+    /// Returns their paths.
+    std::vector<std::filesystem::path> commit();
+
+private:
+    std::deque<AtomicFile> files_;
 };
 
 /// For what cannot be computed again, so it is synced too.

@@ -47,6 +47,11 @@ GridWindows::GridWindows(WindowTask task, std::shared_ptr<const WatermarkLog> lo
         return true;
     });
     spareSweeps_.clear();
+    for (const WindowTotal& total : std::span(windows_).first(this->task().lateness > 0ms ? windows_.size() : 0)) {
+        if (total.openedBy < whenDue(total.window).arrived) {
+            firedWindows_.push_back(total.window);
+        }
+    }
 }
 
 /// Cuts the occupied windows into runs that are worth a task, yet small enough to hold and to format at once.

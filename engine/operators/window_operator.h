@@ -64,9 +64,9 @@ public:
     /// Every window that holds a record, by end, whether it fires or not. Running totals are one window over all
     /// records.
     [[nodiscard]] const std::vector<WindowTotal>& windows() const { return windows_; }
-    /// Sessions with allowed lateness can fire and then grow, so windows() does not show all that the watermark fires.
-    /// For them this does, by end. It is empty for all other windows.
-    [[nodiscard]] const std::vector<Window>& sessionFirings() const { return sessionFirings_; }
+    /// With allowed lateness, the windows that the watermark fires, by end; otherwise empty, since those are windows().
+    /// They differ because a session can fire and then grow, and any window can open after the watermark has passed it.
+    [[nodiscard]] const std::vector<Window>& firedWindows() const { return firedWindows_; }
     /// How many of windows() have fired at a cursor: they are the first ones.
     [[nodiscard]] std::size_t firedCount(Cursor cursor) const;
     /// When the watermark fires a window, and when it removes it; never() if it does not. Running totals are due once
@@ -96,7 +96,7 @@ protected:
 
     Fates fates_;
     std::vector<WindowTotal> windows_;
-    std::vector<Window> sessionFirings_;
+    std::vector<Window> firedWindows_;
 
 private:
     WindowTask task_;

@@ -24,13 +24,17 @@ struct WindowRows {
     std::vector<Position> openedBy;          ///< The row's first arrival.
     std::vector<std::vector<double>> values; ///< A column for each Measure; NaN where no record had a value.
 
+    [[nodiscard]] static WindowRows empty(std::size_t measures) {
+        return {.values = std::vector<std::vector<double>>(measures)};
+    }
+
     [[nodiscard]] std::size_t size() const { return keys.size(); }
     [[nodiscard]] std::size_t bytes() const;
 
     /// The rows for which keep(window, row) holds.
     template <class Keep>
     [[nodiscard]] WindowRows where(Keep keep) const {
-        WindowRows kept{.values = std::vector<std::vector<double>>(values.size())};
+        WindowRows kept = empty(values.size());
         for (const Span& span : spans) {
             for (std::uint32_t begin = span.begin, row = begin; row <= span.end; ++row) {
                 if (row == span.end || !keep(span.window, row)) {

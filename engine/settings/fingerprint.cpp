@@ -1,6 +1,6 @@
 #include "engine/settings/fingerprint.h"
 
-#include "engine/settings/scenario_file.h"
+#include "engine/settings/data_files.h"
 
 #include <fmt/core.h>
 #include <xxhash.h>
@@ -51,33 +51,6 @@ private:
 };
 
 } // namespace
-
-bool isBesideData(const std::filesystem::path& relative) {
-    return std::ranges::any_of(relative, [](const std::filesystem::path& part) {
-        return part != "." && part != ".." && (part.native().starts_with('.') || part.native().starts_with('_'));
-    });
-}
-
-std::vector<std::filesystem::path> dataFilesAt(const std::string& input) {
-    if (!isPathInput(input)) {
-        return {};
-    }
-    std::error_code failure;
-    if (std::filesystem::is_regular_file(input, failure)) {
-        return {input};
-    }
-    std::vector<std::filesystem::path> files;
-    for (std::filesystem::recursive_directory_iterator entry(input, failure); entry != end(entry);
-         entry.increment(failure)) {
-        if (isBesideData(entry->path().filename())) {
-            entry.disable_recursion_pending();
-        } else if (entry->is_regular_file(failure) && !entry->path().native().ends_with(scenarioSuffix)) {
-            files.push_back(entry->path());
-        }
-    }
-    std::ranges::sort(files);
-    return files;
-}
 
 std::optional<Fingerprint> fingerprintOf(const std::string& input, std::uint64_t mostHashedBytes) {
     // Saved scenarios hold these hashes, so the choice of bytes is a part of their format.

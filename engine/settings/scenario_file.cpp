@@ -4,6 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/base/secret.h"
 #include "engine/base/text.h"
+#include "engine/settings/data_files.h"
 #include "engine/settings/fingerprint.h"
 #include "engine/settings/job_presets.h"
 #include "engine/settings/settings.h"

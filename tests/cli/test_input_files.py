@@ -139,6 +139,7 @@ def test_a_folder_is_read_in_the_order_of_its_names_without_markers(run, tmp_pat
     write(folder, as_csv(ROWS[:10]), "part-2")
     write(folder, gzip.compress(as_json_lines(ROWS[10:]).encode()), "part-10")
     write(folder, "done", "_SUCCESS")
+    write(folder, "{}", "saved.tidemark.json")
     write(folder, b"crc\0\0\0\0", ".part-2.crc")
     results = run("events", folder, *OPTIONS, "--order", "file")
     assert_whole(results)

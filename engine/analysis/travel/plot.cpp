@@ -157,7 +157,7 @@ void plotFirings(const Run& run, const WindowOperator& windows, PlotFrame& frame
             const Cursor due = firings.moment(index);
             const PlotPoint point = frame.viewport.pointOf(due.time, firings.window(index).end);
             const int cell = grid.cellOf(point);
-            if (firings.happens(index) && cell >= 0 && std::exchange(lastCell, cell) != cell) {
+            if (cell >= 0 && std::exchange(lastCell, cell) != cell) {
                 frame.firings.push_back({point, firings.window(index), due == run.watermarks->drain()});
             }
             index += (fired - before) / mostFiringsInAColumn;

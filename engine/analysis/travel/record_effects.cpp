@@ -167,9 +167,7 @@ std::string firedAtTick(const Run& run, Cursor tick) {
     const Firings firings(*run.mainWindows());
     std::vector<Window> fired;
     for (std::size_t index = firings.countAt(before), end = firings.countAt(tick); index < end; ++index) {
-        if (firings.happens(index)) {
-            fired.push_back(firings.window(index));
-        }
+        fired.push_back(firings.window(index));
     }
     return fired.empty() ? "" : windowsInWords(fired, run, BriefTimes(run.zone(), tick.time));
 }

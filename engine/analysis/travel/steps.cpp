@@ -12,26 +12,16 @@ namespace {
 struct MomentList {
     std::size_t size = 0;
     std::function<Cursor(std::size_t)> at;
-    std::function<bool(std::size_t)> counts = [](std::size_t) { return true; };
 
     [[nodiscard]] std::optional<Cursor> after(Cursor cursor) const {
-        std::size_t index = firstWhere(std::size_t{0}, size, [&](std::size_t each) { return at(each) > cursor; });
-        for (; index < size && !at(index).isNever(); ++index) {
-            if (counts(index)) {
-                return at(index);
-            }
-        }
-        return std::nullopt;
+        const std::size_t index = firstWhere(std::size_t{0}, size, [&](std::size_t each) { return at(each) > cursor; });
+        return index < size && !at(index).isNever() ? std::optional(at(index)) : std::nullopt;
     }
 
     [[nodiscard]] std::optional<Cursor> before(Cursor cursor) const {
-        std::size_t index = firstWhere(std::size_t{0}, size, [&](std::size_t each) { return at(each) >= cursor; });
-        for (; index > 0; --index) {
-            if (counts(index - 1)) {
-                return at(index - 1);
-            }
-        }
-        return std::nullopt;
+        const std::size_t index =
+            firstWhere(std::size_t{0}, size, [&](std::size_t each) { return at(each) >= cursor; });
+        return index > 0 ? std::optional(at(index - 1)) : std::nullopt;
     }
 };
 
@@ -45,8 +35,7 @@ std::vector<MomentList> firingMoments(const Run& run) {
                  [rides](std::size_t index) { return rides->emission(static_cast<std::uint32_t>(index)); }}};
     }
     const Firings firings(*run.mainWindows());
-    return {{firings.size(), [firings](std::size_t index) { return firings.moment(index); },
-             [firings](std::size_t index) { return firings.happens(index); }},
+    return {{firings.size(), [firings](std::size_t index) { return firings.moment(index); }},
             arrivalMoments(run, run.mainWindows()->fates().refiring)};
 }
 

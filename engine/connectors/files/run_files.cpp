@@ -7,9 +7,7 @@
 #include "engine/connectors/files/table_format.h"
 #include "engine/settings/spelling.h"
 
-#include <algorithm>
 #include <array>
-#include <deque>
 #include <utility>
 
 namespace tidemark {
@@ -118,23 +116,16 @@ void refuseToReplaceInput(const Run& run, const std::filesystem::path& path) {
 }
 
 FileFormat fileFormatNamed(std::string_view name) {
-    try {
-        return static_cast<FileFormat>(parseChoice(name, fileFormatNames));
-    } catch (const UsageError& error) {
-        throw UsageError("--format: {}", error.what());
-    }
+    return static_cast<FileFormat>(forOption("format", [&] { return parseChoice(name, fileFormatNames); }));
 }
 
 std::vector<std::filesystem::path> writeRunFiles(const Run& run, const std::vector<Finding>& findings,
                                                  const std::filesystem::path& folder, FileFormat format,
                                                  Progress& progress) {
-    if (std::error_code failure; !create_directories(folder, failure) && failure) {
-        throw Error("Cannot create the folder {}: {}.", folder.string(), failure.message());
-    }
-    std::deque<AtomicFile> files;
+    AtomicFiles files;
     const auto open = [&](const std::string& name) -> AtomicFile& {
         refuseToReplaceInput(run, folder / name);
-        return files.emplace_back(folder / name);
+        return files.add(folder / name);
     };
     for (const auto& output : run.outputs) {
         const std::string_view ending = fileFormatNames.at(static_cast<std::size_t>(format));
@@ -145,13 +136,7 @@ std::vector<std::filesystem::path> writeRunFiles(const Run& run, const std::vect
     open("summary.json").write(summaryJson(run, findings));
 
     progress.check();
-    std::ranges::for_each(files, &AtomicFile::prepare);
-    std::vector<std::filesystem::path> paths;
-    for (AtomicFile& file : files) {
-        file.commit();
-        paths.push_back(file.path());
-    }
-    return paths;
+    return files.commit();
 }
 
 void writeOutputFile(const Run& run, const Output& output, const std::filesystem::path& path, FileFormat format,

@@ -2,6 +2,7 @@
 
 #include "engine/ingest/bytes/spool.h"
 #include "engine/ingest/values/texts.h"
+#include "engine/settings/data_files.h"
 
 #include <algorithm>
 #include <array>
@@ -43,12 +44,6 @@ const Compression* compressionOf(const InputFile& file) {
     return found != compressions.end() ? found : nullptr;
 }
 
-bool isSideFile(const std::filesystem::path& relative) {
-    return std::ranges::any_of(relative, [](const std::filesystem::path& part) {
-        return part != "." && part != ".." && (part.native().starts_with('.') || part.native().starts_with('_'));
-    });
-}
-
 SourcePtr spooled(const InputFile& file) {
     const auto spool = std::make_shared<Spool>(file.name);
     const auto decoder = file.open();
@@ -66,7 +61,7 @@ std::vector<InputFile> membersOf(const SourcePtr& source, std::string_view kind)
         if (names[i] == "xl/workbook.xml" || names[i] == "META-INF/manifest.xml") {
             throw Error("{} is a spreadsheet. Save it as CSV first.", source->name());
         }
-        if (!names[i].empty() && !isSideFile(names[i])) {
+        if (!names[i].empty() && !isBesideData(names[i])) {
             members.push_back({source->name() + "/" + printable(names[i]), source, std::string(kind),
                                [source, i] { return memberDecoder(source, i); }});
         }
@@ -103,18 +98,8 @@ std::vector<SourcePtr> sourcesAt(const std::string& path) {
     if (std::error_code ignored; path == "-" || !fs::is_directory(path, ignored)) {
         return {fileSource(path)};
     }
-    std::vector<std::string> paths;
-    try {
-        for (auto entry = fs::recursive_directory_iterator(path); entry != fs::end(entry); ++entry) {
-            if (isSideFile(entry->path().filename())) {
-                entry.disable_recursion_pending();
-            } else if (entry->is_regular_file()) {
-                paths.push_back(entry->path());
-            }
-        }
-    } catch (const fs::filesystem_error& error) {
-        throw Error("Cannot read the folder {}: {}.", path, error.code().message());
-    }
+    const std::vector<fs::path> files = dataFilesIn(path);
+    std::vector<std::string> paths(files.begin(), files.end());
     if (paths.empty()) {
         throw Error("The folder {} holds no files.", path);
     }

@@ -162,11 +162,7 @@ TEST(Activity, risesAtEveryFiring) {
         std::uint64_t before = 0;
         for (const PlayedMoment& moment : pair.played) {
             const std::uint64_t now = activityAt(*pair.run, moment.cursor).firings;
-            const bool rises = now > std::exchange(before, now);
-            // On a grid, a window that opens only within its allowed lateness also counts when it is due.
-            const bool mayRiseIdly =
-                pair.run->mainWindows()->grid() != nullptr && pair.run->scenario.operators.allowedLateness > 0ms;
-            RC_ASSERT(rises == moment.fired || (rises && mayRiseIdly));
+            RC_ASSERT((now > std::exchange(before, now)) == moment.fired);
         }
     }));
 }
