@@ -32,13 +32,13 @@ Desktop::Desktop()
     connect(&window_->status(), &StatusStrip::cancelRequested, this, &Desktop::cancelWork);
     connect(window_.get(), &MainWindow::closeRequested, this, &Desktop::closeWhenSafe);
     connect(&documents_, &Documents::recentChanged, this, &Desktop::listRecent, Qt::QueuedConnection);
+    connect(&documents_, &Documents::saved, window_.get(), &MainWindow::dismissError);
     connect(&session_, &Session::published, this, &Desktop::present);
     connect(&session_, &Session::runReplaced, this, [this](Session::Cause cause) {
         if (cause != Session::Cause::Refresh) {
             window_->dismissError();
         }
     });
-    connect(&player_, &Player::playedForward, this, &Workbench::playedForward);
     connect(&player_, &Player::speedupChanged, &window_->transport(), &TransportBar::showSpeedup);
     connect(&window_->transport(), &TransportBar::speedupChosen, &player_, &Player::setSpeedup);
     present(snapshot());
@@ -62,8 +62,7 @@ void Desktop::start(const QStringList& inputs) {
 QAction* Desktop::addAction(Menu menu, const QString& id, const QString& text, const QKeySequence& shortcut,
                             Needs needs, std::function<void()> perform) {
     using Section = Menus::Section;
-    constexpr std::array sections{Section::Open,   Section::Export, Section::Edit,
-                                  Section::Replay, Section::Tools,  Section::Help};
+    constexpr std::array sections{Section::Open, Section::Export, Section::Edit, Section::Replay, Section::Tools};
     return window_->menus().add(sections.at(static_cast<std::size_t>(menu)), id, text, shortcut, needs,
                                 std::move(perform));
 }

@@ -10,7 +10,6 @@
 #include "ui/window/transport/transport_bar.h"
 
 #include <QAction>
-#include <QFileInfo>
 
 namespace tidemark {
 
@@ -61,11 +60,9 @@ void Desktop::listRecent() {
     qDeleteAll(menus.actionsOf(MenuSection::Recent));
     int number = 0;
     for (const QStringList& inputs : Documents::recent()) {
-        const QString name = QFileInfo(inputs.front()).fileName().replace('&', "&&");
         ++number;
         menus
-            .add(MenuSection::Recent, QString("recent-%1").arg(number),
-                 inputs.size() == 1 ? name : tr("%1 and %2 more").arg(name, countText(inputs.size() - 1)),
+            .add(MenuSection::Recent, QString("recent-%1").arg(number), Documents::titleOf(inputs).replace('&', "&&"),
                  tr("Alt+%1").arg(number), Needs::Nothing, [=, this] { documents_.openInputs(inputs); })
             ->setToolTip(plainTooltip(inputs.mid(0, 10).join('\n')));
     }

@@ -21,12 +21,6 @@ bool namesStream(const std::string& input) {
     return !isPathInput(input) && input != "-" && !input.starts_with("demo:");
 }
 
-QString titleOfInputs(const std::vector<std::string>& inputs) {
-    const std::string& first = inputs.front();
-    const QString name = isPathInput(first) ? QFileInfo(toQt(first)).fileName() : toQt(withoutPassword(first));
-    return inputs.size() == 1 ? name : Documents::tr("%1 and %2 more").arg(name, countText(inputs.size() - 1));
-}
-
 /// Trying settings is what a lesson is for, so that alone is not worth a question.
 bool holdsOwnWork(const Document& document) {
     const Scenario& now = *document.history.current();
@@ -42,8 +36,8 @@ Documents::Documents(Session& session, Requests& requests, QWidget& window)
     connect(&requests, &Requests::openScenario, this, &Documents::openScenario);
     connect(&session, &Session::ambiguous, this, &Documents::ask);
     connect(&session, &Session::runReplaced, this, [this](Session::Cause cause) {
-        if (cause == Session::Cause::Opening) {
-            opened();
+        if (cause == Session::Cause::Opening && !recentEntry_.isEmpty()) {
+            remember(std::exchange(recentEntry_, {}));
         }
     });
     connect(&survey_, &Background::failed, &requests, &Requests::showError);
@@ -137,7 +131,7 @@ void Documents::openData(const QStringList& inputs, Options options) {
             entry << toQt(input);
         }
         const bool allPaths = std::ranges::all_of(scenario.input.inputs, isPathInput);
-        open(Document(scenario, titleOfInputs(scenario.input.inputs)), allPaths ? entry : QStringList());
+        open(Document(scenario, titleOf(entry)), allPaths ? entry : QStringList());
     };
     survey_.start([names = asInputs(inputs), resolver = session_->resolver()](
                       Progress& progress) { return takeFirstLook(names, resolver, progress); },
@@ -170,12 +164,6 @@ void Documents::open(const Document& document, const QStringList& recentEntry) {
         recentEntry_ = recentEntry;
         session_->open(document);
     });
-}
-
-void Documents::opened() {
-    if (!recentEntry_.isEmpty()) {
-        remember(std::exchange(recentEntry_, {}));
-    }
 }
 
 void Documents::ask(const Ambiguity& ambiguity, const Session::Retry& retry) {
@@ -219,6 +207,7 @@ void Documents::write(const QString& path, const std::function<void()>& then) {
         return;
     }
     remember({path});
+    emit saved();
     emit requests_->showMessage(tr("Saved %1.").arg(path));
     if (then) {
         then();
@@ -242,6 +231,12 @@ QList<QStringList> Documents::recent() {
         }
     }
     return entries;
+}
+
+QString Documents::titleOf(const QStringList& inputs) {
+    const std::string first = inputs.front().toStdString();
+    const QString name = isPathInput(first) ? QFileInfo(inputs.front()).fileName() : toQt(withoutPassword(first));
+    return inputs.size() == 1 ? name : tr("%1 and %2 more").arg(name, countText(inputs.size() - 1));
 }
 
 void Documents::remember(const QStringList& inputs) {

@@ -32,17 +32,19 @@ public:
 
     /// What was opened lately, newest first.
     [[nodiscard]] static QList<QStringList> recent();
+    /// "trips.csv", "part-0.lz4 and 3 more"
+    [[nodiscard]] static QString titleOf(const QStringList& inputs);
     [[nodiscard]] Background& survey() { return survey_; }
 
 signals:
     void recentChanged();
+    void saved();
 
 private:
     void openScenarioFile(const QString& path);
     void openData(const QStringList& inputs, Options options);
     void openWithConsent(const Scenario& scenario, const QString& path);
     void open(const Document& document, const QStringList& recentEntry = {});
-    void opened();
     void useZones(const std::string& path);
     void ask(const Ambiguity& ambiguity, const Session::Retry& retry);
     void write(const QString& path, const std::function<void()>& then);

@@ -38,22 +38,32 @@ void Exports::chooseFolderFor(FileFormat format) {
         return;
     }
     chooseFolder(workbench_->window(), tr("Export the results to a folder"), [=, this](const QString& folder) {
-        const std::shared_ptr<const Run> run = workbench_->snapshot().run;
-        const QStringList earlier = earlierResultsIn(folder, *run);
+        const Snapshot snapshot = workbench_->snapshot();
+        // The run on screen is about to go, and its results do not belong to the settings that are shown.
+        if (snapshot.busy) {
+            emit workbench_->requests().showError(
+                tr("The results were not exported: they are still being computed. Try again in a moment."));
+            return;
+        }
+        const QStringList earlier = earlierResultsIn(folder, *snapshot.run);
         if (earlier.isEmpty()) {
-            write(run, folder, format);
+            write(snapshot, folder, format);
             return;
         }
         askQuestion(workbench_->window(), tr("Replace earlier results?"),
                     tr("%1 already holds %2.").arg(folder, earlier.join(", ")), {tr("Replace")},
-                    [=, this](int) { write(run, folder, format); });
+                    [=, this](int) { write(snapshot, folder, format); });
     });
 }
 
-void Exports::write(const std::shared_ptr<const Run>& run, const QString& folder, FileFormat format) {
+void Exports::write(const Snapshot& snapshot, const QString& folder, FileFormat format) {
     writing_.follow(
         [=](Progress& progress) {
-            return writeRunFiles(*run, findingsOf(*run, progress), folder.toStdString(), format, progress);
+            const Run& run = *snapshot.run;
+            // Those of a growing input may still be the findings of the run before.
+            const bool hasFindings = snapshot.findings && !run.dataset->openAt;
+            return writeRunFiles(run, hasFindings ? *snapshot.findings : findingsOf(run, progress),
+                                 folder.toStdString(), format, progress);
         },
         [=, this](const std::vector<std::filesystem::path>& files) {
             emit workbench_->requests().showMessage(tr("Wrote %1 files to %2.").arg(countText(files.size()), folder));

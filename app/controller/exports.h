@@ -17,7 +17,7 @@ public:
 
 private:
     void chooseFolderFor(FileFormat format);
-    void write(const std::shared_ptr<const Run>& run, const QString& folder, FileFormat format);
+    void write(const Snapshot& snapshot, const QString& folder, FileFormat format);
 
     Workbench* workbench_;
     Background writing_;

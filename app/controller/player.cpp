@@ -107,12 +107,11 @@ void Player::frame() {
 
 void Player::playTo(Cursor target) {
     const Snapshot& now = session_->snapshot();
-    const Cursor from = now.cursor;
     if (!watch_ || watched_ != now.scenario->annotations.breakpoints) {
         watched_ = now.scenario->annotations.breakpoints;
         watch_.emplace(*now.run, watched_);
     }
-    const auto hit = watch_->firstHit(from, target);
+    const auto hit = watch_->firstHit(now.cursor, target);
     session_->moveCursor(hit ? hit->moment : target);
     if (hit) {
         pause();
@@ -121,9 +120,6 @@ void Player::playTo(Cursor target) {
     } else if (now.cursor == now.run->watermarks->end()) {
         frames_.stop();
         session_->setPlaying(isLive());
-    }
-    if (now.cursor > from) {
-        emit playedForward(from, now.cursor);
     }
 }
 

@@ -24,11 +24,9 @@ public:
     void stepForward(Step step);
     void stepBack(Step step);
 
-    [[nodiscard]] double speedup() const { return clock_.speedup(); }
     void setSpeedup(double speedup);
 
 signals:
-    void playedForward(tidemark::Cursor from, tidemark::Cursor to);
     void speedupChanged(double speedup);
 
 private:

@@ -21,6 +21,14 @@ View::View(Requests& requests, QWidget* parent) : QWidget(parent), requests_(&re
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
     setFocusPolicy(Qt::StrongFocus);
+    commonActions_ = {addAction(tr("&Copy data"), tr("Ctrl+Shift+C"), this,
+                                [this] { QApplication::clipboard()->setText(tabSeparated(dataTable())); }),
+                      addAction(tr("Save as &PNG…"), tr("Ctrl+Alt+P"), this, [this] { askToSaveImage("png"); }),
+                      addAction(tr("Save as &SVG…"), tr("Ctrl+Alt+V"), this, [this] { askToSaveImage("svg"); })};
+    for (QAction* action : std::as_const(commonActions_)) {
+        action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+        action->setShortcutVisibleInContextMenu(true);
+    }
     connect(&ThemeNotifier::instance(), &ThemeNotifier::changed, this, [this] {
         themeChanged();
         setSnapshot(waiting_.value_or(snapshot_));
@@ -93,9 +101,7 @@ void View::contextMenuEvent(QContextMenuEvent* event) {
     menu->setAttribute(Qt::WA_DeleteOnClose);
     extendMenu(*menu, event->pos());
     menu->addSeparator();
-    menu->addAction(tr("&Copy data"), this, [this] { QApplication::clipboard()->setText(tabSeparated(dataTable())); });
-    menu->addAction(tr("Save as &PNG…"), this, [this] { askToSaveImage("png"); });
-    menu->addAction(tr("Save as &SVG…"), this, [this] { askToSaveImage("svg"); });
+    menu->addActions(commonActions_);
     menu->popup(event->globalPos());
 }
 

@@ -20,7 +20,7 @@ class Workbench : public QObject {
     Q_OBJECT
 
 public:
-    enum class Menu { Open, Export, Edit, Replay, Tools, Help };
+    enum class Menu { Open, Export, Edit, Replay, Tools };
     enum class Needs { Nothing, Run };
 
     /// Runs on the worker thread before every run, and returns the scenario to simulate in place of the edited one: a
@@ -42,8 +42,6 @@ public:
 
 signals:
     void snapshotChanged(const tidemark::Snapshot& snapshot);
-    /// Playing, not a seek or a step, has taken the cursor over (from, to] of snapshot().run.
-    void playedForward(tidemark::Cursor from, tidemark::Cursor to);
 };
 
 } // namespace tidemark

@@ -3,16 +3,18 @@
 #include "engine/base/error.h"
 #include "engine/connectors/net/url.h"
 #include "ui/common/dialogs.h"
+#include "ui/common/small_widgets.h"
 #include "ui/common/strings.h"
+#include "ui/common/theme.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QSettings>
-#include <QStyle>
 #include <QTimer>
 
 namespace tidemark {
@@ -55,8 +57,7 @@ ConnectionDialog::ConnectionDialog(const QString& name, const QString& title, co
     outcome_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     outcome_->setAlignment(Qt::AlignTop);
     outcome_->setMinimumHeight(2 * fontMetrics().lineSpacing());
-    QLabel* lead = plainLabel(introduction);
-    lead->setProperty("role", "muted");
+    QLabel* lead = labelWithRole("muted", introduction);
     lead->setMinimumWidth(72 * fontMetrics().averageCharWidth());
 
     auto* buttons = new QHBoxLayout;
@@ -130,7 +131,7 @@ QLineEdit* ConnectionDialog::addText(const QString& name, const QString& label, 
 
 QLineEdit* ConnectionDialog::addFile(const QString& name, const QString& label, const QString& placeholder) {
     QLineEdit* field = addText(name, label, placeholder);
-    QAction* browse = field->addAction(style()->standardIcon(QStyle::SP_DirOpenIcon), QLineEdit::TrailingPosition);
+    QAction* browse = field->addAction(themedIcon("open"), QLineEdit::TrailingPosition);
     browse->setText(tr("Choose a file"));
     browse->setShortcut(QKeySequence::Open);
     browse->setShortcutContext(Qt::WidgetShortcut);
@@ -147,6 +148,20 @@ QLineEdit* ConnectionDialog::addPassword(QLineEdit* address) {
     addRow("password", tr("&Password"), password_);
     connect(address, &QLineEdit::editingFinished, this, [this, address] { movePasswordOutOf(address, password_); });
     return password_;
+}
+
+QComboBox* ConnectionDialog::addChoice(const QString& name, const QString& label, const QStringList& labels,
+                                       bool editable) {
+    auto* choice = new QComboBox;
+    choice->addItems(labels);
+    choice->setEditable(editable);
+    choice->setInsertPolicy(QComboBox::NoInsert);
+    addRow(name, label, choice);
+    return choice;
+}
+
+std::string ConnectionDialog::textOf(const QLineEdit* field) {
+    return field->text().trimmed().toStdString();
 }
 
 void ConnectionDialog::showRow(QWidget* field, bool visible) {
@@ -180,10 +195,7 @@ void ConnectionDialog::perform(Work work, std::function<void()> succeeded) {
 
 void ConnectionDialog::showOutcome(const QString& text, bool failed) {
     outcome_->setText(text);
-    if (const QString role = failed ? "error" : ""; outcome_->property("role") != role) {
-        outcome_->setProperty("role", role);
-        style()->polish(outcome_);
-    }
+    setStyleProperty(*outcome_, "role", failed ? "error" : "");
 }
 
 void ConnectionDialog::setWorking(bool working) {

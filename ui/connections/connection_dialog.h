@@ -10,6 +10,7 @@
 #include <memory>
 #include <vector>
 
+class QComboBox;
 class QFormLayout;
 class QLabel;
 class QLineEdit;
@@ -52,10 +53,13 @@ protected:
     QLineEdit* addFile(const QString& name, const QString& label, const QString& placeholder);
     /// Never remembered. A password typed into the URL of `address` moves here, out of sight.
     QLineEdit* addPassword(QLineEdit* address);
+    /// A choice among `labels`, or if `editable` any text.
+    QComboBox* addChoice(const QString& name, const QString& label, const QStringList& labels, bool editable = false);
     void showRow(QWidget* field, bool visible);
     /// Puts a widget under the outcome, where it can be used during the work.
     void addDetails(const QString& name, const QString& accessibleName, QWidget* details);
 
+    [[nodiscard]] static std::string textOf(const QLineEdit* field);
     /// Answers with what the password field holds now.
     [[nodiscard]] SecretPrompt passwordPrompt() const;
 

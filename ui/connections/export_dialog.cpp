@@ -36,13 +36,6 @@ ExportDialog::ExportDialog(Workbench& workbench, LiveExport& live)
     url_->setFocus();
 }
 
-QComboBox* ExportDialog::addChoice(const QString& name, const QString& label, const QStringList& choices) {
-    auto* box = new QComboBox;
-    box->addItems(choices);
-    addRow(name, label, box);
-    return box;
-}
-
 bool ExportDialog::isMysql() const {
     return url_->text().trimmed().startsWith('m', Qt::CaseInsensitive);
 }
@@ -56,7 +49,6 @@ void ExportDialog::showRowsForServer() {
 }
 
 Destination ExportDialog::destination() const {
-    const auto textOf = [](const QLineEdit* field) { return field->text().trimmed().toStdString(); };
     const bool signs = !isMysql() && signs_->isChecked();
     if (textOf(url_).empty()) {
         throw Error("{}", tr("Type the server's address first.").toStdString());

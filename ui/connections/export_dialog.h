@@ -4,7 +4,6 @@
 #include "ui/connections/connection_dialog.h"
 
 class QCheckBox;
-class QComboBox;
 
 namespace tidemark {
 
@@ -23,7 +22,6 @@ private:
     void go() override;
     [[nodiscard]] QString explain(const QString& message, const std::exception_ptr& error) override;
 
-    QComboBox* addChoice(const QString& name, const QString& label, const QStringList& choices);
     void showRowsForServer();
     [[nodiscard]] bool isMysql() const;
     [[nodiscard]] Destination destination() const;

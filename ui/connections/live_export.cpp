@@ -1,6 +1,7 @@
 #include "ui/connections/live_export.h"
 
 #include "engine/connectors/export/exporter.h"
+#include "ui/common/small_widgets.h"
 #include "ui/common/strings.h"
 #include "ui/common/workbench.h"
 
@@ -17,9 +18,7 @@ LiveExport::LiveExport(Workbench& workbench) : workbench_(&workbench), label_(pl
     auto* button = new QToolButton;
     button->setObjectName("stopLiveExport");
     button->setText(tr("Stop"));
-    button->setAccessibleName(tr("Stop exporting"));
-    button->setShortcut(QKeySequence(tr("Ctrl+Alt+Shift+S")));
-    button->setToolTip(tr("Stop exporting (%1)").arg(button->shortcut().toString(QKeySequence::NativeText)));
+    giveShortcut(*button, tr("Stop exporting"), tr("Ctrl+Alt+Shift+S"));
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(label_);

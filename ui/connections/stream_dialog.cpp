@@ -113,20 +113,6 @@ StreamAccess StreamDialog::access() const {
     return access;
 }
 
-QComboBox* StreamDialog::addChoice(const QString& name, const QString& label, const QStringList& labels,
-                                   bool editable) {
-    auto* choice = new QComboBox;
-    choice->addItems(labels);
-    choice->setEditable(editable);
-    choice->setInsertPolicy(QComboBox::NoInsert);
-    addRow(name, label, choice);
-    return choice;
-}
-
-std::string StreamDialog::textOf(const QLineEdit* field) {
-    return field->text().trimmed().toStdString();
-}
-
 void StreamDialog::showRowsThatApply() {
     const QString text = address_->text();
     const bool isKafka = text.contains("kafka://", Qt::CaseInsensitive);

@@ -4,8 +4,6 @@
 #include "engine/connectors/streams/stream_address.h"
 #include "ui/connections/connection_dialog.h"
 
-class QComboBox;
-
 namespace tidemark {
 
 /// What reading a stream and sending to one share: the address, the way in, and Test.
@@ -23,10 +21,6 @@ protected:
     [[nodiscard]] StreamAddress address() const;
     [[nodiscard]] std::vector<StreamAddress> addresses() const;
     [[nodiscard]] StreamAccess access() const;
-
-    /// A choice among `labels`, or if `editable` any text.
-    QComboBox* addChoice(const QString& name, const QString& label, const QStringList& labels, bool editable = false);
-    [[nodiscard]] static std::string textOf(const QLineEdit* field);
 
 private:
     void showRowsThatApply();

@@ -95,7 +95,6 @@ public:
             {"marks", tr("Marks"), 'B', {}, Settings, AtFirst, makeView<MarksView>},
             {"sandbox", tr("Sandbox"), 'X', {}, Lanes, OnRequest, makeView<SandboxView>},
             {"lesson", tr("Lesson"), 'N', {}, Side, OnRequest, makeView<LessonView>},
-
         };
         // clang-format on
     }
@@ -111,13 +110,8 @@ std::vector<ViewEntry> allViews() {
     return ViewTable::entries();
 }
 
-void installFeatures([[maybe_unused]] Workbench& workbench) {
-    // Sources
-
-    // Sinks
+void installFeatures(Workbench& workbench) {
     installServerExports(workbench);
-
-    // Tools
     installMarkActions(workbench);
     PlaceFiles::install(workbench);
     StreetsDialog::install(workbench);

@@ -1,8 +1,10 @@
 #include "tests/ui/support/harness.h"
 
 #include "app/controller/desktop.h"
+#include "ui/window/frame/dock_area.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QDeadlineTimer>
 #include <QFileDialog>
 #include <QLabel>
@@ -82,7 +84,14 @@ QString Harness::error() const {
 void Harness::waitUntilIdle() {
     // A delivery may publish a snapshot, which may start more work.
     int calmRounds = 0;
-    waitUntil([&] { return (calmRounds = Background::allIdle() ? calmRounds + 1 : 0) >= 4; });
+    waitUntil([&] { return (calmRounds = isCalm() ? calmRounds + 1 : 0) >= 4; });
+}
+
+bool Harness::isCalm() {
+    return Background::allIdle() && std::ranges::all_of(QApplication::topLevelWidgets(), [](const QWidget* window) {
+               const auto* docks = window->inherits("QMainWindow") ? window->findChild<DockArea*>() : nullptr;
+               return docks == nullptr || docks->isSettled();
+           });
 }
 
 void Harness::waitUntil(const std::function<bool()>& holds) {

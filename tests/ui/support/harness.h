@@ -40,6 +40,8 @@ public:
 
     /// Until no background work is left and every visible view has the newest snapshot.
     static void waitUntilIdle();
+    /// Whether no work is running, and no view is still to be made.
+    [[nodiscard]] static bool isCalm();
     static void waitUntil(const std::function<bool()>& holds);
 
     void seek(Cursor cursor) const;

@@ -3,6 +3,7 @@
 #include "tests/ui/window/small_inputs.h"
 
 #include <QAbstractButton>
+#include <QApplication>
 #include <QComboBox>
 #include <QLabel>
 #include <QMessageBox>
@@ -38,6 +39,18 @@ private slots:
         QVERIFY(!harness.window().isWindowModified());
         harness.trigger("redo");
         QCOMPARE(resultRows(harness), 2U);
+    }
+
+    void theWindowsKeysWorkStraightAfterASettingIsEntered() {
+        const Harness harness;
+        openReadings(harness);
+        typeInto(harness.find("setting-window"), "tumbling:5m");
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_R);
+        QCOMPARE(harness.snapshot().cursor.arrived, 1U);
+        harness.find("setting-window").setFocus();
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Z, Qt::ControlModifier);
+        Harness::waitUntilIdle();
+        QCOMPARE(resultRows(harness), 10U);
     }
 
     void aBadValueGetsItsErrorInPlace() {
@@ -162,6 +175,20 @@ private slots:
         QVERIFY(exported().contains(",435,"));
         harness.answer("Replace");
         QVERIFY(exported().contains(",1770,")); // 0 + ... + 59
+    }
+
+    void resultsThatAreAboutToBeReplacedAreNotExported() {
+        const Harness harness;
+        openReadings(harness);
+        QVERIFY(QDir().mkdir(harness.path("out")));
+        harness.trigger("export-csv");
+        QString said;
+        const QObject listener;
+        connect(&harness.requests(), &Requests::showError, &listener, [&](const QString& text) { said = text; });
+        emit harness.requests().change({{"window", "tumbling:5m"}});
+        harness.chooseFile(harness.path("out"));
+        QVERIFY2(said.contains("still being computed"), qPrintable(said));
+        QVERIFY(QDir(harness.path("out")).isEmpty());
     }
 
     void aFileThatCannotBeOpenedLeavesTheOldOneOpen() {

@@ -6,6 +6,8 @@
 
 #include <QAbstractButton>
 #include <QAccessible>
+#include <QApplication>
+#include <QClipboard>
 #include <QComboBox>
 #include <QHeaderView>
 #include <QMenuBar>
@@ -88,6 +90,30 @@ private slots:
         QVERIFY(harness.find("lanes").isVisible());
     }
 
+    void onASmallScreenTheStartPanelTakesNoRoomAndGivesWayToWhatItCovers() {
+        const Harness harness;
+        openReadings(harness);
+        const QSize lanes = harness.view("lanes").size();
+        harness.trigger("start-panel");
+        QCOMPARE(harness.view("lanes").size(), lanes);
+        QVERIFY(harness.find("start").isVisible());
+        for (const QAbstractButton* link : harness.find("start").findChildren<QAbstractButton*>()) {
+            QVERIFY2(!link->objectName().startsWith("start-lesson") || !link->text().endsWith("…"),
+                     qPrintable(link->text()));
+        }
+        harness.find<QAbstractButton>("findings-count").click();
+        QVERIFY(harness.find("start").isHidden());
+    }
+
+    void aFirstFileThatCannotBeOpenedBringsUpTheStartPanel() {
+        const Harness harness;
+        emit harness.requests().openInputs({harness.path("missing.csv")});
+        Harness::waitUntilIdle();
+        QVERIFY(harness.find("start").isVisible());
+        openReadings(harness);
+        QVERIFY(harness.find("start").isHidden());
+    }
+
     void aHiddenViewIsLeftAloneAndCatchesUpWhenShown() {
         const Harness harness;
         openReadings(harness);
@@ -154,6 +180,16 @@ private slots:
         QTest::mouseRelease(&timeline, Qt::LeftButton, Qt::ShiftModifier, at(180));
         const Window range = harness.snapshot().selection.range.value();
         QVERIFY(std::chrono::abs(range.end - range.start - 2min) < 1s);
+    }
+
+    void theFocusedViewCopiesItsDataAndClosesByKeys() {
+        const Harness harness;
+        openReadings(harness);
+        harness.trigger("view-lanes");
+        QTest::keyClick(&harness.find("lanes"), Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+        QVERIFY(QApplication::clipboard()->text().startsWith("Lane\tState\t"));
+        QTest::keyClick(&harness.find("lanes"), Qt::Key_W, Qt::ControlModifier);
+        QVERIFY(harness.find("dock-lanes").isHidden());
     }
 
     void aViewSavesAsPngAndSvg() {

@@ -29,18 +29,19 @@ private slots:
         QCOMPARE(snapshots.size(), 0);
     }
 
-    void playingCoversEveryMomentOnceAndStopsAtTheEnd() {
+    void playingOnlyMovesForwardAndStopsAtTheEnd() {
         const Harness harness;
         openReadings(harness);
-        Cursor reached = harness.snapshot().cursor;
-        bool seamless = true;
-        connect(&harness.workbench(), &Workbench::playedForward,
-                [&](Cursor from, Cursor to) { seamless &= std::exchange(reached, to) == from; });
+        std::vector<Cursor> shown;
+        const QObject listener;
+        connect(&harness.workbench(), &Workbench::snapshotChanged, &listener,
+                [&](const Snapshot& snapshot) { shown.push_back(snapshot.cursor); });
         press(harness, Qt::Key_Space);
         harness.find<QComboBox>("speed").setCurrentText("3,600×");
         Harness::waitUntil([&] { return !harness.snapshot().playing; });
-        QVERIFY(seamless);
-        QVERIFY(reached == harness.run().watermarks->end());
+        Harness::waitUntilIdle();
+        QVERIFY(std::ranges::is_sorted(shown));
+        QVERIFY(shown.back() == harness.run().watermarks->end());
     }
 
     void stepsGoByTheChosenKind() {

@@ -1,6 +1,6 @@
 #include "ui/window/frame/dock.h"
 
-#include "ui/window/frame/controls.h"
+#include "ui/common/small_widgets.h"
 
 #include <QBoxLayout>
 #include <QFrame>
@@ -9,31 +9,31 @@
 namespace tidemark {
 
 Dock::Dock(ViewEntry entry, Requests& requests, QWidget* parent)
-    : QDockWidget(entry.title, parent), entry_(std::move(entry)), requests_(&requests), tabs_(new QHBoxLayout) {
+    : QDockWidget(entry.title, parent), entry_(std::move(entry)), requests_(&requests) {
     setObjectName("dock-" + entry_.id);
     setAccessibleName(entry_.title);
 
-    auto* header = new QFrame;
-    header->setProperty("role", "header");
-    header->setFixedHeight(fontMetrics().height() + 12);
-    auto* row = new QHBoxLayout(header);
-    row->setContentsMargins(2, 0, 3, 0);
-    row->setSpacing(0);
-    row->addLayout(tabs_);
-    row->addStretch();
+    auto* bar = new QFrame(this);
+    bar->setProperty("role", "header");
+    bar->setFixedHeight(fontMetrics().height() + 12);
+    header_ = new QHBoxLayout(bar);
+    header_->setContentsMargins(2, 0, 3, 0);
+    header_->setSpacing(0);
+    header_->addStretch();
     if (entry_.place != Place::Timeline) {
-        QToolButton* more = iconButton("add", tr("Add a view here"));
+        QToolButton* more = iconButton("add", tr("Add a view here"), bar);
         connect(more, &QToolButton::clicked, this,
                 [this, more] { emit moreWanted(more->mapToGlobal(more->rect().bottomLeft())); });
-        row->addWidget(more);
+        header_->addWidget(more);
     }
-    QToolButton* closer = iconButton("close", tr("Close %1").arg(entry_.title));
+    QToolButton* closer = iconButton("close", tr("Close %1").arg(entry_.title), bar);
     connect(closer, &QToolButton::clicked, this, &QWidget::close);
-    row->addWidget(closer);
-    setTitleBarWidget(header);
-    showTabs({this});
+    header_->addWidget(closer);
+    setTitleBarWidget(bar);
+    addAction(tr("Close the view"), tr("Ctrl+W"), this, &QWidget::close)
+        ->setShortcutContext(Qt::WidgetWithChildrenShortcut);
 
-    auto* body = new QWidget;
+    auto* body = new QWidget(this);
     body->setAutoFillBackground(true);
     body->setMinimumSize(140, 56);
     (new QVBoxLayout(body))->setContentsMargins({});
@@ -55,12 +55,17 @@ void Dock::showTabs(const QList<Dock*>& group) {
     if (std::exchange(tabIds_, ids) == ids) {
         return;
     }
-    while (const std::unique_ptr<QLayoutItem> item{tabs_->takeAt(0)}) {
-        item->widget()->hide();
-        item->widget()->deleteLater();
+    if (tabs_ != nullptr) {
+        tabs_->hide();
+        tabs_->deleteLater();
     }
+    // Showing a widget lays out every dock again, so the tabs are shown as one.
+    tabs_ = new QWidget(titleBarWidget());
+    auto* row = new QHBoxLayout(tabs_);
+    row->setContentsMargins({});
+    row->setSpacing(0);
     for (const Dock* dock : group) {
-        auto* tab = new QToolButton;
+        auto* tab = new QToolButton(tabs_);
         tab->setText(dock->entry().title);
         tab->setProperty("role", dock != this ? "tab" : group.size() > 1 ? "currentTab" : "title");
         tab->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Expanding);
@@ -70,8 +75,9 @@ void Dock::showTabs(const QList<Dock*>& group) {
         tab->setAttribute(Qt::WA_TransparentForMouseEvents, dock == this);
         tab->setFocusPolicy(dock == this ? Qt::NoFocus : Qt::TabFocus);
         connect(tab, &QToolButton::clicked, this, [this, id = dock->entry().id] { emit requests_->raiseView(id); });
-        tabs_->addWidget(tab);
+        row->addWidget(tab);
     }
+    header_->insertWidget(0, tabs_);
 }
 
 void Dock::focusView() {
@@ -80,9 +86,13 @@ void Dock::focusView() {
     }
 }
 
-void Dock::updateView() {
+bool Dock::isInFront() const {
     // Qt only moves a tab that is behind off the screen, where it would go on drawing.
-    const bool inFront = isVisible() && (isFloating() || geometry().right() >= 0);
+    return isVisible() && (isFloating() || geometry().right() >= 0);
+}
+
+void Dock::updateView() {
+    const bool inFront = isInFront();
     if (inFront && view_ == nullptr) {
         view_ = entry_.make(*requests_);
         view_->setObjectName(entry_.id);

@@ -17,6 +17,8 @@ public:
 
     [[nodiscard]] const ViewEntry& entry() const { return entry_; }
     void present(const Snapshot& snapshot);
+    [[nodiscard]] bool isInFront() const;
+    [[nodiscard]] bool hasView() const { return view_ != nullptr; }
     /// The docks that share this one's place, itself among them.
     void showTabs(const QList<Dock*>& group);
     /// Shows the view if the dock is in front, and otherwise hides it.
@@ -32,7 +34,8 @@ private:
     Requests* requests_;
     Snapshot snapshot_;
     View* view_ = nullptr;
-    QBoxLayout* tabs_;
+    QBoxLayout* header_;
+    QWidget* tabs_ = nullptr;
     QStringList tabIds_;
 };
 

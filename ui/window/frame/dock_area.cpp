@@ -14,7 +14,7 @@
 namespace tidemark {
 namespace {
 
-/// Raise it when views are added or removed, so that stored layouts give way to the new default.
+/// Part of the stored format: Qt ignores a layout that was saved with another.
 constexpr int layoutVersion = 1;
 
 } // namespace
@@ -126,19 +126,18 @@ void DockArea::arrangeByDefault() {
     const auto markOut = [&](Place place, std::optional<Place> beside, Qt::Orientation orientation) {
         if (Dock* dock = docksAt(place).value(0)) {
             first[place] = dock;
-            if (beside && first.contains(*beside)) {
-                splitDockWidget(first[*beside], dock, orientation);
+            if (beside) {
+                splitDockWidget(first.at(*beside), dock, orientation);
             } else {
                 addDockWidget(Qt::LeftDockWidgetArea, dock, orientation);
             }
         }
     };
     markOut(Place::Settings, {}, Qt::Vertical);
-    markOut(Place::Timeline, Place::Settings, Qt::Vertical);
     markOut(Place::Hero, Place::Settings, Qt::Horizontal);
-    const Place middle = first.contains(Place::Hero) ? Place::Hero : Place::Settings;
-    markOut(Place::Side, middle, Qt::Horizontal);
-    markOut(Place::Lanes, middle, middle == Place::Hero ? Qt::Vertical : Qt::Horizontal);
+    markOut(Place::Timeline, Place::Hero, Qt::Vertical);
+    markOut(Place::Side, Place::Hero, Qt::Horizontal);
+    markOut(Place::Lanes, Place::Hero, Qt::Vertical);
     markOut(Place::Details, Place::Settings, Qt::Vertical);
     for (const auto& [place, marker] : first) {
         Dock* previous = marker;
@@ -160,6 +159,10 @@ void DockArea::arrangeByDefault() {
     sizedByHand_ = false;
 }
 
+int DockArea::settingsWidth(int areaWidth) {
+    return std::clamp(areaWidth * 20 / 100, 300, 380);
+}
+
 void DockArea::shareOutRoom() {
     QList<QDockWidget*> docks;
     QList<int> widths;
@@ -174,20 +177,20 @@ void DockArea::shareOutRoom() {
         }
     };
     const auto charts = std::ranges::count_if(docksAt(Place::Side), [](Dock* dock) { return !dock->isHidden(); });
-    const int left = std::clamp(width() * 22 / 100, 280, 380);
+    const int left = settingsWidth(width());
     const int side = charts == 0 ? 0 : std::clamp(width() * 24 / 100, 270, 480);
     const int timeline = std::clamp(height() * 13 / 100, 96, 128);
     const int upper = height() - timeline;
     const int lanes =
-        arrangement_->purpose == Purpose::Data ? std::clamp(upper * 30 / 100, 192, 290) : upper * 38 / 100;
-    const int settings = std::clamp(upper * 52 / 100, 296, 430);
+        arrangement_->purpose == Purpose::Data ? std::clamp(upper * 30 / 100, 208, 300) : upper * 40 / 100;
+    const int settings = std::clamp(height() * 48 / 100, 304, 430);
     give(Place::Settings, left, settings);
-    give(Place::Details, left, upper - settings);
+    give(Place::Details, left, height() - settings);
     give(Place::Hero, width() - left - side, upper - lanes);
     give(Place::Lanes, width() - left - side, lanes);
     give(Place::Side, side, upper / std::max(1, static_cast<int>(charts)));
+    give(Place::Timeline, width() - left, timeline);
     resizeDocks(docks, widths, Qt::Horizontal);
-    give(Place::Timeline, width(), timeline);
     resizeDocks(docks, heights, Qt::Vertical);
 }
 
@@ -197,6 +200,7 @@ void DockArea::raiseView(const QString& id) {
         dock->raise();
         layout()->activate();
         dock->updateView();
+        emit raised(dock);
     }
 }
 
@@ -221,23 +225,34 @@ void DockArea::offerViews(Dock& beside, QPoint globalPosition) {
 }
 
 void DockArea::refreshDocksSoon() {
-    if (std::exchange(refreshingDocks_, true)) {
-        return;
+    if (!std::exchange(refreshingDocks_, true)) {
+        QMetaObject::invokeMethod(this, &DockArea::refreshDocks, Qt::QueuedConnection);
     }
-    const auto refresh = [this] {
-        layout()->activate();
-        refreshingDocks_ = false;
-        for (Dock* dock : std::as_const(docks_)) {
-            const QList<QDockWidget*> others = dock->isFloating() ? QList<QDockWidget*>() : tabifiedDockWidgets(dock);
-            QList<Dock*> group = docks_;
-            group.removeIf([&](Dock* other) {
-                return other != dock && (other->isHidden() || other->isFloating() || !others.contains(other));
-            });
-            dock->showTabs(group);
-            dock->updateView();
+}
+
+void DockArea::refreshDocks() {
+    layout()->activate();
+    refreshingDocks_ = false;
+    for (Dock* dock : std::as_const(docks_)) {
+        const bool hadView = dock->hasView();
+        if (dock->isInFront()) {
+            dock->showTabs(groupOf(dock));
         }
-    };
-    QMetaObject::invokeMethod(this, refresh, Qt::QueuedConnection);
+        dock->updateView();
+        if (dock->hasView() != hadView) {
+            refreshDocksSoon();
+            return;
+        }
+    }
+}
+
+QList<Dock*> DockArea::groupOf(Dock* dock) const {
+    const QList<QDockWidget*> others = dock->isFloating() ? QList<QDockWidget*>() : tabifiedDockWidgets(dock);
+    QList<Dock*> group = docks_;
+    group.removeIf([&](Dock* other) {
+        return other != dock && (other->isHidden() || other->isFloating() || !others.contains(other));
+    });
+    return group;
 }
 
 Dock* DockArea::dockOf(const QString& id) const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/window/frame/dock.h"
-#include "ui/window/frame/menus.h"
+#include "ui/window/menus.h"
 
 #include <QMainWindow>
 
@@ -20,6 +20,14 @@ public:
     void present(const Snapshot& snapshot);
     void resetLayout();
     void saveLayout() const;
+    /// Whether every view in front has been made. They come one at a time, so that input is never kept waiting.
+    [[nodiscard]] bool isSettled() const { return !refreshingDocks_; }
+
+    /// Of the left column, by default, in an area of this width.
+    [[nodiscard]] static int settingsWidth(int areaWidth);
+
+signals:
+    void raised(QWidget* dock);
 
 protected:
     bool event(QEvent* event) override;
@@ -44,8 +52,11 @@ private:
     void raiseView(const QString& id);
     void offerViews(Dock& beside, QPoint globalPosition);
     void refreshDocksSoon();
+    void refreshDocks();
 
     [[nodiscard]] Dock* dockOf(const QString& id) const;
+    /// The docks that share its place, itself among them.
+    [[nodiscard]] QList<Dock*> groupOf(Dock* dock) const;
     [[nodiscard]] QList<Dock*> docksAt(Place place) const;
     [[nodiscard]] bool isShownAtFirst(const Dock& dock) const;
     [[nodiscard]] QString layoutKey() const;

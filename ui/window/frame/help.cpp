@@ -1,5 +1,6 @@
 #include "ui/window/frame/help.h"
 
+#include <QAbstractButton>
 #include <QApplication>
 #include <QBoxLayout>
 #include <QDialog>
@@ -7,6 +8,8 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QTreeWidget>
+
+#include <set>
 
 namespace tidemark {
 namespace {
@@ -27,6 +30,26 @@ void listShortcutsOf(const QWidget& menu, QTreeWidgetItem& parent) {
     }
 }
 
+/// Those that are in no menu: of buttons, and of actions that work while their view has the focus.
+void listOtherShortcuts(const QWidget& window, QTreeWidgetItem& parent) {
+    std::set<std::pair<QString, QString>> rows;
+    for (const QWidget* widget : window.findChildren<QWidget*>()) {
+        const auto* button = qobject_cast<const QAbstractButton*>(widget);
+        if (button != nullptr && !button->shortcut().isEmpty()) {
+            rows.emplace(button->accessibleName().isEmpty() ? button->text().remove('&') : button->accessibleName(),
+                         button->shortcut().toString(QKeySequence::NativeText));
+        }
+        for (const QAction* action : widget->actions()) {
+            if (action->shortcutContext() != Qt::WindowShortcut && !action->shortcut().isEmpty()) {
+                rows.emplace(action->iconText(), action->shortcut().toString(QKeySequence::NativeText));
+            }
+        }
+    }
+    for (const auto& [name, keys] : rows) {
+        new QTreeWidgetItem(&parent, {name, keys});
+    }
+}
+
 } // namespace
 
 void showShortcuts(QMenuBar& bar) {
@@ -37,6 +60,7 @@ void showShortcuts(QMenuBar& bar) {
     tree->setAccessibleName(dialog->windowTitle());
     tree->setHeaderLabels({HelpText::tr("Action"), HelpText::tr("Keys")});
     listShortcutsOf(bar, *tree->invisibleRootItem());
+    listOtherShortcuts(*bar.window(), *new QTreeWidgetItem(tree, {HelpText::tr("In views and the status bar")}));
     tree->expandAll();
     tree->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
     (new QVBoxLayout(dialog))->addWidget(tree);

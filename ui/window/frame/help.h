@@ -5,7 +5,7 @@ class QWidget;
 
 namespace tidemark {
 
-/// Lists every action in the menus with its keys.
+/// Lists every action with its keys.
 void showShortcuts(QMenuBar& bar);
 void showAbout(QWidget& window);
 

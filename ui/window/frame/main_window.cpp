@@ -1,8 +1,8 @@
 #include "ui/window/frame/main_window.h"
 
+#include "ui/common/small_widgets.h"
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"
-#include "ui/window/frame/controls.h"
 #include "ui/window/frame/dock_area.h"
 #include "ui/window/frame/help.h"
 #include "ui/window/frame/preferences.h"
@@ -25,6 +25,9 @@ namespace {
 
 constexpr auto geometryKey = "window/geometry";
 constexpr int messageMs = 8000;
+constexpr int centreMargin = 5;
+/// In a narrower window the start panel lies over the left column, and the other views keep their room.
+constexpr int leastWidthBesideStartPanel = 1660;
 
 QStringList droppedFiles(const QMimeData& data) {
     QStringList files;
@@ -41,23 +44,23 @@ QStringList droppedFiles(const QMimeData& data) {
 MainWindow::MainWindow(Requests& requests)
     : requests_(&requests), menus_(*menuBar()), transport_(new TransportBar(requests, this)), start_(new StartPanel),
       docks_(new DockArea(requests, menus_)), status_(new StatusStrip(this)), error_(plainLabel()),
-      banner_(makeErrorBanner()) {
+      banner_(makeErrorBanner()), grid_(new QGridLayout) {
     setAccessibleName(tr("Tidemark"));
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     addToolBar(transport_);
     setStatusBar(status_);
 
-    auto* centre = new QWidget;
-    auto* row = new QHBoxLayout(centre);
-    row->setContentsMargins(5, 0, 5, 0);
-    row->setSpacing(5);
-    auto* column = new QVBoxLayout;
-    column->addWidget(banner_);
-    column->addWidget(docks_, 1);
-    row->addWidget(start_);
-    row->addLayout(column, 1);
-    setCentralWidget(centre);
+    setCentralWidget(new QWidget);
+    centralWidget()->setLayout(grid_);
+    grid_->setContentsMargins(centreMargin, 0, centreMargin, 0);
+    grid_->setSpacing(centreMargin);
+    grid_->addWidget(banner_, 0, 0, 1, 2);
+    grid_->addWidget(start_, 1, 0);
+    grid_->addWidget(docks_, 1, 1);
+    grid_->setRowStretch(1, 1);
+    grid_->setColumnStretch(1, 1);
+    start_->raise();
     addOwnActions();
     showStartPanel(false);
     dismissError();
@@ -66,13 +69,16 @@ MainWindow::MainWindow(Requests& requests)
     connect(start_, &StartPanel::closeRequested, this, [this] { showStartPanel(false); });
     connect(&requests, &Requests::showMessage, this,
             [this](const QString& text) { status_->showMessage(text, messageMs); });
-    connect(&requests, &Requests::showError, this, [this](const QString& text) {
-        error_->setText(text);
-        banner_->show();
-    });
+    connect(&requests, &Requests::showError, this, &MainWindow::showError);
+    connect(docks_, &DockArea::raised, this, &MainWindow::uncover);
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* focused) { uncover(focused); });
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray())) {
         resize(screen()->availableSize().boundedTo({1760, 1040}) - QSize(0, 32));
     }
+}
+
+MainWindow::~MainWindow() {
+    qApp->disconnect(this); // The focus moves as the children go.
 }
 
 QFrame* MainWindow::makeErrorBanner() {
@@ -83,6 +89,7 @@ QFrame* MainWindow::makeErrorBanner() {
     error_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     error_->setMaximumHeight(fontMetrics().lineSpacing() * 6);
     QToolButton* dismiss = iconButton("close", tr("Dismiss"));
+    giveShortcut(*dismiss, tr("Dismiss the error"), tr("Shift+Esc"));
     connect(dismiss, &QToolButton::clicked, this, &MainWindow::dismissError);
     auto* row = new QHBoxLayout(banner);
     row->setContentsMargins(12, 7, 6, 7);
@@ -112,7 +119,8 @@ void MainWindow::addOwnActions() {
 
 void MainWindow::present(const Snapshot& snapshot) {
     // The start panel has done its job once something other than the first demo is open.
-    if (std::exchange(opening_, snapshot.opening) != snapshot.opening && snapshot.opening > 1) {
+    if (std::exchange(opening_, snapshot.opening) != snapshot.opening &&
+        (snapshot.opening > 1 || !snapshot.run->dataset->synthetic)) {
         showStartPanel(false);
     }
     menus_.setHasRun(snapshot.run != nullptr);
@@ -129,6 +137,28 @@ void MainWindow::setDocument(const QString& title, bool modified) {
 void MainWindow::showStartPanel(bool shown) {
     start_->setVisible(shown);
     menus_.action("start-panel")->setChecked(shown);
+}
+
+void MainWindow::placeStartPanel() {
+    const bool covers = width() < leastWidthBesideStartPanel;
+    start_->setFixedWidth(DockArea::settingsWidth(covers ? width() - 2 * centreMargin : 0));
+    grid_->removeWidget(start_);
+    grid_->addWidget(start_, 1, covers ? 1 : 0, Qt::AlignLeft);
+}
+
+void MainWindow::uncover(const QWidget* widget) {
+    if (widget != nullptr && start_->isVisible() && docks_->isAncestorOf(widget) &&
+        start_->geometry().contains(widget->mapTo(centralWidget(), QPoint(widget->width() / 2, 0)))) {
+        showStartPanel(false);
+    }
+}
+
+void MainWindow::showError(const QString& text) {
+    error_->setText(text);
+    banner_->show();
+    if (opening_ == 0) {
+        showStartPanel(true);
+    }
 }
 
 void MainWindow::dismissError() {
@@ -149,6 +179,11 @@ bool MainWindow::event(QEvent* event) {
         return true;
     }
     return QMainWindow::event(event);
+}
+
+void MainWindow::resizeEvent(QResizeEvent* event) {
+    QMainWindow::resizeEvent(event);
+    placeStartPanel();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

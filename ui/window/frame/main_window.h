@@ -1,10 +1,11 @@
 #pragma once
 
-#include "ui/window/frame/menus.h"
+#include "ui/window/menus.h"
 
 #include <QMainWindow>
 
 class QFrame;
+class QGridLayout;
 class QLabel;
 
 namespace tidemark {
@@ -20,6 +21,7 @@ class MainWindow : public QMainWindow {
 
 public:
     explicit MainWindow(Requests& requests);
+    ~MainWindow() override;
 
     [[nodiscard]] Menus& menus() { return menus_; }
     [[nodiscard]] TransportBar& transport() const { return *transport_; }
@@ -38,6 +40,7 @@ signals:
 
 protected:
     bool event(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -45,6 +48,10 @@ protected:
 private:
     [[nodiscard]] QFrame* makeErrorBanner();
     void addOwnActions();
+    void showError(const QString& text);
+    void placeStartPanel();
+    /// Closes the start panel if it lies over the widget.
+    void uncover(const QWidget* widget);
 
     Requests* requests_;
     Menus menus_;
@@ -54,6 +61,7 @@ private:
     StatusStrip* status_;
     QLabel* error_;
     QFrame* banner_;
+    QGridLayout* grid_;
     unsigned opening_ = 0;
     bool mayClose_ = false;
 };

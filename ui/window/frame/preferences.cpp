@@ -14,10 +14,9 @@ constexpr auto darkThemeKey = "window/dark";
 
 void applyPreferences() {
     QSettings settings;
-    if (settings.value("version", preferencesVersion).toInt() != preferencesVersion) {
-        settings.clear();
+    if (!settings.contains("version")) {
+        settings.setValue("version", preferencesVersion);
     }
-    settings.setValue("version", preferencesVersion);
     applyTheme(settings.value(darkThemeKey, true).toBool());
 }
 

@@ -2,7 +2,7 @@
 
 namespace tidemark {
 
-/// Forgets stored preferences of another format version, and applies the theme that the rest name.
+/// Marks new preferences with their format's version, and applies the theme that they name.
 void applyPreferences();
 
 /// Applies a theme, and remembers it.

@@ -1,8 +1,8 @@
 #include "ui/window/frame/status_strip.h"
 
+#include "ui/common/small_widgets.h"
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"
-#include "ui/window/frame/controls.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -52,6 +52,7 @@ StatusStrip::StatusStrip(QWidget* parent)
     auto* cancel = new QToolButton;
     cancel->setObjectName("cancel");
     cancel->setText(tr("Cancel"));
+    giveShortcut(*cancel, tr("Cancel the work under way"), tr("Ctrl+."));
     connect(cancel, &QToolButton::clicked, this, &StatusStrip::cancelRequested);
     auto* progressRow = new QHBoxLayout(progress_);
     progressRow->setContentsMargins({});
@@ -78,6 +79,7 @@ void StatusStrip::present(const Snapshot& snapshot) {
     }
     notes_.removeDuplicates();
     notesButton_->setText(notes_.size() == 1 ? tr("1 note") : tr("%1 notes").arg(notes_.size()));
+    giveShortcut(*notesButton_, tr("Notes on this run"), tr("Ctrl+I"));
     notesButton_->setVisible(!notes_.isEmpty());
     firstNote_->setText(notes_.value(0));
     accounts_->setText(accountsInWords(snapshot.run->accounts));

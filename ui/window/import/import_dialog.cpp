@@ -1,8 +1,8 @@
 #include "ui/window/import/import_dialog.h"
 
 #include "engine/settings/job_presets.h"
+#include "ui/common/small_widgets.h"
 #include "ui/common/strings.h"
-#include "ui/window/frame/controls.h"
 #include "ui/window/import/import_preview.h"
 #include "ui/window/scenario/settings_form.h"
 
@@ -112,7 +112,7 @@ void ImportDialog::change(const std::vector<SettingChange>& changes) {
 
 void ImportDialog::surveyAgain() {
     open_->setEnabled(false);
-    job_->setCurrentIndex(static_cast<int>(&presetOf(scenario_.input.job) - jobPresets().data()));
+    showJob(*job_, scenario_.input.job);
     form_->showScenario(scenario_);
     surveying_.start([scenario = scenario_, resolver = resolver_](
                          Progress& progress) { return surveyInputs(resolver(scenario, progress).input, progress); },

@@ -1,8 +1,8 @@
 #include "ui/window/import/import_preview.h"
 
+#include "ui/common/small_widgets.h"
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"
-#include "ui/window/frame/controls.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>

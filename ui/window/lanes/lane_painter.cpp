@@ -31,6 +31,7 @@ public:
         scene_.axis.paint(painter_, scene_.axisStrip, scene_.plot);
         paintHeader();
         paintMargins();
+        paintLegend(painter_, scene_.legend, legend());
         painter_.setClipRect(scene_.plot);
         paintSelectedStretch();
         paintSpans();
@@ -39,6 +40,7 @@ public:
         for (const LaneScene::Row& row : scene_.rows) {
             paintMarks(row);
         }
+        paintSpanLabels();
         paintLate();
         paintWindows();
         paintCombined();
@@ -70,25 +72,40 @@ private:
     }
 
     void paintHeader() {
-        const QString headline = scene_.headline();
         painter_.setFont(strongFont());
-        const QRectF box = scene_.header.adjusted(0, 0, scene_.plot.right() - scene_.header.right(), 0);
-        paintElided(painter_, box, headline, scene_.summary.stalled ? theme().warning : theme().text);
-        // The legend keeps clear of the longest time, so that it does not jump about.
-        const int taken = std::max(painter_.fontMetrics().horizontalAdvance(headline), 160) + 14;
+        paintElided(painter_, scene_.header.adjusted(0, 0, scene_.plot.right() - scene_.header.right(), 0),
+                    scene_.headline(), scene_.summary.stalled ? theme().warning : theme().text);
         painter_.setFont(smallFont());
-        using enum LegendEntry::Mark;
-        QList<LegendEntry> legend{{theme().watermark, tr("watermark"), Upright}, {theme().text, tr("newest"), Upright}};
-        if (!scene_.late.empty()) {
-            legend.prepend({theme().late, tr("late"), Dot});
-        }
-        legend << LegendEntry{theme().record, tr("records"), Dot};
-        if (!scene_.windowsRow.isEmpty()) {
-            legend << LegendEntry{theme().open, tr("open"), Outline} << LegendEntry{theme().fired, tr("fired")};
-        }
-        paintLegend(painter_, box.adjusted(taken, 0, -14, 0), legend, Qt::AlignRight);
         paintFigures(scene_.header, {tr("newest"), tr("watermark"), tr("lag"), tr("state")}, theme().muted,
                      theme().muted);
+    }
+
+    /// What is hardest to guess comes first, since a narrow view leaves out the last.
+    [[nodiscard]] QList<LegendEntry> legend() const {
+        using enum LegendEntry::Mark;
+        using enum WindowInSight::State;
+        QList<LegendEntry> entries{{theme().watermark, tr("watermark"), Upright},
+                                   {theme().text, tr("newest"), Upright}};
+        if (scene_.run.accounts.late > 0) {
+            entries << LegendEntry{theme().late, tr("late"), Diamond};
+        }
+        if (!arrivals_.spans.empty()) {
+            entries << LegendEntry{withAlpha(theme().fault, 0.4), tr("fault or pause")};
+        }
+        entries << LegendEntry{theme().record, tr("records"), Dot};
+        if (!scene_.windowsRow.isEmpty()) {
+            entries << LegendEntry{theme().open, tr("open"), Outline} << LegendEntry{fillOf(Fired), tr("fired")};
+        }
+        if (std::ranges::any_of(scene_.windows, [](const auto& box) { return box.mark.state == FiredAtEnd; })) {
+            entries << LegendEntry{fillOf(FiredAtEnd), tr("fired at the end")};
+        }
+        return entries;
+    }
+
+    [[nodiscard]] static QColor fillOf(WindowInSight::State state) {
+        using enum WindowInSight::State;
+        return state == Open ? mixed(theme().surface, theme().open, 0.14)
+                             : mixed(theme().surface, state == Fired ? theme().fired : theme().warning, 0.55);
     }
 
     /// Newest event, watermark, lag and state.
@@ -129,7 +146,7 @@ private:
             const std::size_t fired = scene_.run.mainWindows()->firedCount(scene_.snapshot.cursor);
             paintFigures(scene_.windowsRow, {{}, {}, {}, tr("%1 fired").arg(countText(fired))}, {}, theme().muted);
         }
-        name(scene_.axisStrip, tr("event time"), theme().faint);
+        name(scene_.axisStrip, tr("event time"), theme().muted);
         if (scene_.isOverflowing()) {
             const unsigned idle = scene_.summary.byStatus.at(static_cast<std::size_t>(ShardStatus::Idle));
             const QString shards = countText(shards_.size());
@@ -241,7 +258,7 @@ private:
         }
     }
 
-    void paintLate() {
+    void paintSpanLabels() {
         for (const auto& [box, text] : labels_) {
             const double width = painter_.fontMetrics().horizontalAdvance(text) + 8;
             if (width < box.width()) {
@@ -250,6 +267,9 @@ private:
                 paintElided(painter_, plate.adjusted(0, -3, 0, 3), text, theme().fault, Qt::AlignHCenter);
             }
         }
+    }
+
+    void paintLate() {
         painter_.setPen(Qt::NoPen);
         painter_.setBrush(theme().late);
         const auto columns = static_cast<std::size_t>(scene_.plot.width() / 2) + 1;
@@ -277,17 +297,13 @@ private:
     void paintWindows() {
         using enum WindowInSight::State;
         for (const auto& [mark, whole] : scene_.windows) {
-            const QColor colour = mark.state == Open    ? theme().open
-                                  : mark.state == Fired ? theme().fired
-                                                        : theme().warning;
             const double gap = whole.width() > 6 ? 1.5 : 0;
             const QRectF box = whole.adjusted(gap, 0.5, -gap, -1) & scene_.plot.adjusted(-4, 0, 4, 0);
             const bool chosen = scene_.snapshot.selection.window == mark.window;
-            const QColor fill = mixed(theme().surface, colour, mark.state == Open ? 0.14 : 0.55);
             painter_.setPen(chosen               ? QPen(theme().selection, 1.5)
-                            : mark.state == Open ? QPen(colour)
+                            : mark.state == Open ? QPen(theme().open)
                                                  : QPen(Qt::NoPen));
-            painter_.setBrush(fill);
+            painter_.setBrush(fillOf(mark.state));
             painter_.drawRoundedRect(box, 2, 2);
             const QString state = mark.state == Open ? tr("open") : mark.state == Fired ? tr("fired") : tr("at end");
             if (box.height() >= 12 && box.width() >= 46) {

@@ -40,7 +40,8 @@ void LaneScene::layOut(QSizeF size, int firstLane) {
     const double windowsHeight = hasWindows ? std::clamp(size.height() / 7, 22.0, 40.0) : 0;
     const double combinedHeight = 20;
     header = {10, 2, size.width() - 20, 22};
-    axisStrip = {0, size.height() - 19, size.width(), 18};
+    legend = {10, size.height() - 20, size.width() - 20, 18};
+    axisStrip = {0, legend.top() - 18, size.width(), 17};
     const double room = std::max(leastLaneHeight, axisStrip.top() - header.bottom() - windowsHeight - combinedHeight);
     const int shown = std::clamp(static_cast<int>(room / leastLaneHeight), 1, std::max(1, laneCount()));
     const double laneHeight = std::min(std::floor(room / shown), mostLaneHeight);
@@ -81,6 +82,7 @@ void LaneScene::layOut(QSizeF size, int firstLane) {
     windowsRow = {plot.left(), combinedRow.bottom(), plot.width(), windowsHeight};
     plot.setBottom(windowsRow.bottom());
     axisStrip = {plot.left(), plot.bottom() + 1, plot.width() + 14, axisStrip.height()};
+    legend.moveTop(axisStrip.bottom());
 }
 
 void LaneScene::placeWindows() {

@@ -73,6 +73,7 @@ public:
     QRectF combinedRow;
     QRectF windowsRow; ///< Empty without windows.
     QRectF axisStrip;
+    QRectF legend;
     double right = 0;        ///< Where the figures end.
     bool showsTimes = false; ///< There is room for the newest event and the watermark as figures.
     TimeAxis axis;

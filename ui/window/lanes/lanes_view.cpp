@@ -39,7 +39,7 @@ TimeSpan wholeOfSmallRun(const Run& run) {
 } // namespace
 
 LanesView::LanesView(Requests& requests) : View(requests), scroll_(new QScrollBar(Qt::Vertical, this)) {
-    setMinimumSize(300, 110);
+    setMinimumSize(300, 124);
     setMouseTracking(true);
     scroll_->setObjectName("lanes-scroll");
     scroll_->setAccessibleName(tr("Shards in sight"));

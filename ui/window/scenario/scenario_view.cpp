@@ -15,30 +15,10 @@
 
 namespace tidemark {
 
-ScenarioView::ScenarioView(Requests& requests)
-    : View(requests), job_(makeJobChooser()),
-      form_(new SettingsForm({"shards", "partition-key", "out-of-orderness", "idleness", "window", "allowed-lateness"},
-                             {Setting::Group::Shards, Setting::Group::Watermarks, Setting::Group::Windows,
-                              Setting::Group::Input, Setting::Group::Machine})),
-      faults_(new QPushButton) {
-    job_->setObjectName("job");
-    faults_->setObjectName("edit-faults");
-    faults_->setProperty("role", "field");
-    faults_->setFocusPolicy(Qt::TabFocus);
-    form_->addRow(tr("Faults"), faults_);
-
-    auto* jobRow = new QFormLayout;
-    jobRow->addRow(settingLabel(tr("Job")), job_);
-    auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins(10, 8, 8, 8);
-    column->setSpacing(4);
-    column->addLayout(jobRow);
-    column->addWidget(form_);
-    column->addStretch();
-    auto* scroll = new QScrollArea;
+ScenarioView::ScenarioView(Requests& requests) : View(requests) {
+    // From the outside in: each change of parent would restyle all that is inside.
+    auto* scroll = new QScrollArea(this);
     scroll->setAccessibleName(tr("Settings"));
-    scroll->setWidget(content);
     scroll->setWidgetResizable(true);
     scroll->setFocusPolicy(Qt::ClickFocus);
     scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -46,6 +26,28 @@ ScenarioView::ScenarioView(Requests& requests)
     frame->setContentsMargins({});
     frame->addWidget(scroll);
     setMinimumWidth(230);
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins(10, 8, 8, 8);
+    column->setSpacing(4);
+    scroll->setWidget(content);
+
+    job_ = makeJobChooser(content);
+    job_->setObjectName("job");
+    form_ = new SettingsForm({"shards", "partition-key", "out-of-orderness", "idleness", "window", "allowed-lateness"},
+                             {Setting::Group::Shards, Setting::Group::Watermarks, Setting::Group::Windows,
+                              Setting::Group::Input, Setting::Group::Machine},
+                             content);
+    faults_ = new QPushButton(form_);
+    faults_->setObjectName("edit-faults");
+    faults_->setProperty("role", "field");
+    faults_->setFocusPolicy(Qt::TabFocus);
+    form_->addRow(tr("Faults"), faults_);
+    auto* jobRow = new QFormLayout;
+    jobRow->addRow(settingLabel(tr("Job")), job_);
+    column->addLayout(jobRow);
+    column->addWidget(form_);
+    column->addStretch();
 
     connect(form_, &SettingsForm::changed, &requests, &Requests::change);
     connect(faults_, &QPushButton::clicked, this, [this] { emit this->requests().raiseView("faults"); });
@@ -61,7 +63,7 @@ void ScenarioView::present(const Snapshot& snapshot) {
     }
     if (std::exchange(shownScenario_, snapshot.scenario) != snapshot.scenario) {
         const Scenario& scenario = *snapshot.scenario;
-        job_->setCurrentIndex(static_cast<int>(&presetOf(scenario.input.job) - jobPresets().data()));
+        showJob(*job_, scenario.input.job);
         form_->showScenario(scenario);
         const std::size_t faults = scenario.replay.faults.size();
         faults_->setText(faults == 0 ? tr("Add…") : faults == 1 ? tr("1 fault…") : tr("%1 faults…").arg(faults));

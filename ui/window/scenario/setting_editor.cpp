@@ -1,10 +1,11 @@
 #include "ui/window/scenario/setting_editor.h"
 
 #include "ui/common/dialogs.h"
+#include "ui/common/small_widgets.h"
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"
-#include "ui/window/frame/controls.h"
 
+#include <QAbstractItemView>
 #include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
@@ -18,6 +19,9 @@ namespace tidemark {
 namespace {
 
 class NarrowChooser : public QComboBox {
+public:
+    using QComboBox::QComboBox;
+
 protected:
     void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 };
@@ -36,8 +40,8 @@ QStringList examplesOf(const Setting& setting) {
 
 } // namespace
 
-QComboBox* makeChooser(const QString& name) {
-    auto* chooser = new NarrowChooser;
+QComboBox* makeChooser(const QString& name, QWidget* parent) {
+    auto* chooser = new NarrowChooser(parent);
     chooser->setAccessibleName(name);
     chooser->setFocusPolicy(Qt::StrongFocus);
     chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -46,8 +50,9 @@ QComboBox* makeChooser(const QString& name) {
     return chooser;
 }
 
-SettingEditor::SettingEditor(const Setting& setting)
-    : setting_(&setting), examples_(examplesOf(setting)), input_(makeInput()), error_(labelWithRole("error")) {
+SettingEditor::SettingEditor(const Setting& setting, QWidget* parent)
+    : QWidget(parent), setting_(&setting), examples_(examplesOf(setting)), input_(makeInput()),
+      error_(labelWithRole("error")) {
     input_->setObjectName("setting-" + toQt(setting.name));
     input_->setAccessibleName(toQt(setting.label));
     input_->setAccessibleDescription(toQt(setting.help));
@@ -59,7 +64,9 @@ SettingEditor::SettingEditor(const Setting& setting)
     column->setSpacing(2);
     column->addWidget(input_);
     column->addWidget(error_);
-    setFocusProxy(input_);
+    setAccessibleName(toQt(setting.label));
+    setFocusPolicy(Qt::ClickFocus);
+    input_->installEventFilter(this);
     if (line_ != nullptr) {
         connect(line_, &QLineEdit::editingFinished, this, &SettingEditor::enter);
     }
@@ -70,15 +77,14 @@ SettingEditor::SettingEditor(const Setting& setting)
 QWidget* SettingEditor::makeInput() {
     using Kind = Setting::Kind;
     if (setting_->kind == Kind::Repeated) {
-        lines_ = new QPlainTextEdit;
+        lines_ = new QPlainTextEdit(this);
         lines_->setTabChangesFocus(true);
         lines_->document()->setDocumentMargin(1);
         lines_->setFixedHeight(lines_->fontMetrics().lineSpacing() * 2 + 14);
-        lines_->installEventFilter(this);
         return lines_;
     }
     if (examples_.isEmpty() && setting_->kind != Kind::Field) {
-        line_ = new QLineEdit;
+        line_ = new QLineEdit(this);
         if (setting_->kind == Kind::File) {
             connect(line_->addAction(themedIcon("open"), QLineEdit::TrailingPosition), &QAction::triggered, this,
                     [this] {
@@ -91,13 +97,14 @@ QWidget* SettingEditor::makeInput() {
         }
         return line_;
     }
-    chooser_ = makeChooser(toQt(setting_->label));
+    chooser_ = makeChooser(toQt(setting_->label), this);
     chooser_->addItems(examples_);
     if (setting_->kind != Kind::Choice && setting_->kind != Kind::Switch) {
         chooser_->setEditable(true);
         chooser_->setInsertPolicy(QComboBox::NoInsert);
         chooser_->setCompleter(nullptr);
         line_ = chooser_->lineEdit();
+        chooser_->view()->installEventFilter(this);
     }
     connect(chooser_, &QComboBox::activated, this, &SettingEditor::enter);
     return chooser_;
@@ -134,10 +141,10 @@ void SettingEditor::showDefault(const QString& words) {
 
 void SettingEditor::showFields(const QStringList& fields) {
     if (setting_->kind == Setting::Kind::Field) {
-        const QString typed = line_->text();
+        const QString kept = line_->text();
         chooser_->clear();
         chooser_->addItems(examples_ + fields);
-        display(typed);
+        display(kept);
     }
 }
 
@@ -147,19 +154,36 @@ void SettingEditor::showError(const QString& message) {
     setStyleProperty(*input_, "invalid", !message.isEmpty());
 }
 
+QString SettingEditor::typed() const {
+    return (lines_ != nullptr  ? lines_->toPlainText()
+            : line_ != nullptr ? line_->text()
+                               : chooser_->currentText())
+        .trimmed();
+}
+
 void SettingEditor::enter() {
-    const QString typed = lines_ != nullptr  ? lines_->toPlainText()
-                          : line_ != nullptr ? line_->text()
-                                             : chooser_->currentText();
-    if (std::exchange(value_, typed.trimmed()) != typed.trimmed()) {
+    if (std::exchange(value_, typed()) != typed()) {
         emit entered(value_);
     }
 }
 
-bool SettingEditor::eventFilter(QObject* /*watched*/, QEvent* event) {
-    const bool endsLine =
-        event->type() == QEvent::KeyRelease && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Return;
-    if (endsLine || event->type() == QEvent::FocusOut) {
+void SettingEditor::leaveInput() {
+    if (line_ != nullptr && input_->hasFocus() && error_->isHidden()) {
+        setFocus();
+    }
+}
+
+bool SettingEditor::eventFilter(QObject* watched, QEvent* event) {
+    const auto key = [event] { return static_cast<QKeyEvent*>(event); };
+    if (watched != input_) {
+        if (event->type() == QEvent::Hide) { // The list has closed, and its choice is about to be entered.
+            QMetaObject::invokeMethod(this, &SettingEditor::leaveInput, Qt::QueuedConnection);
+        }
+    } else if (event->type() == QEvent::ShortcutOverride) {
+        // With no typing to take back, these keys are the window's.
+        return (key()->matches(QKeySequence::Undo) || key()->matches(QKeySequence::Redo)) && typed() == value_;
+    } else if (lines_ != nullptr && (event->type() == QEvent::FocusOut ||
+                                     (event->type() == QEvent::KeyRelease && key()->key() == Qt::Key_Return))) {
         enter();
     }
     return false;
@@ -168,6 +192,9 @@ bool SettingEditor::eventFilter(QObject* /*watched*/, QEvent* event) {
 void SettingEditor::keyPressEvent(QKeyEvent* event) {
     // Return enters the value. It must not go on to press a dialog's button as well.
     event->setAccepted(event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter);
+    if (event->isAccepted()) {
+        leaveInput();
+    }
 }
 
 } // namespace tidemark

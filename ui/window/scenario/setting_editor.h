@@ -12,7 +12,7 @@ class QPlainTextEdit;
 namespace tidemark {
 
 /// A drop-down list that fits a narrow column, and that scrolling past does not change.
-[[nodiscard]] QComboBox* makeChooser(const QString& name);
+[[nodiscard]] QComboBox* makeChooser(const QString& name, QWidget* parent = nullptr);
 
 /// The input for one setting, as its declaration calls for, with room beneath it for an error. The input's object name
 /// is "setting-NAME", and the error's "error-NAME".
@@ -20,9 +20,10 @@ class SettingEditor : public QWidget {
     Q_OBJECT
 
 public:
-    explicit SettingEditor(const Setting& setting);
+    SettingEditor(const Setting& setting, QWidget* parent);
 
     [[nodiscard]] const Setting& setting() const { return *setting_; }
+    [[nodiscard]] QWidget* input() const { return input_; }
     /// Empty for the default. What is being typed is left alone unless the value is a new one.
     void showValue(const QString& value);
     void showDefault(const QString& words);
@@ -40,7 +41,10 @@ protected:
 private:
     [[nodiscard]] QWidget* makeInput();
     void display(const QString& value);
+    [[nodiscard]] QString typed() const;
     void enter();
+    /// Takes the keyboard from a field whose value has been accepted, so that Space plays and letters step again.
+    void leaveInput();
 
     const Setting* setting_;
     QString value_; ///< As last shown or entered.

@@ -48,13 +48,17 @@ QLabel* settingLabel(const QString& text) {
     return label;
 }
 
-QComboBox* makeJobChooser() {
-    QComboBox* chooser = makeChooser(SettingsForm::tr("Job"));
+QComboBox* makeJobChooser(QWidget* parent) {
+    QComboBox* chooser = makeChooser(SettingsForm::tr("Job"), parent);
     for (const JobPreset& preset : jobPresets()) {
         chooser->addItem(toQt(preset.title));
         chooser->setItemData(chooser->count() - 1, plainTooltip(toQt(preset.summary)), Qt::ToolTipRole);
     }
     return chooser;
+}
+
+void showJob(QComboBox& chooser, JobKind job) {
+    chooser.setCurrentIndex(static_cast<int>(&presetOf(job) - jobPresets().data()));
 }
 
 void switchJob(Scenario& scenario, JobKind job) {
@@ -70,8 +74,9 @@ void switchJob(Scenario& scenario, JobKind job) {
     }
 }
 
-SettingsForm::SettingsForm(const std::vector<std::string_view>& common, const std::vector<Setting::Group>& groups)
-    : common_(common), column_(new QVBoxLayout(this)), commonForm_(makeSettingRows()) {
+SettingsForm::SettingsForm(const std::vector<std::string_view>& common, const std::vector<Setting::Group>& groups,
+                           QWidget* parent)
+    : QWidget(parent), common_(common), column_(new QVBoxLayout(this)), commonForm_(makeSettingRows()) {
     column_->setContentsMargins({});
     column_->setSpacing(4);
     column_->addLayout(commonForm_);
@@ -118,10 +123,11 @@ void SettingsForm::showFields(const std::vector<std::string>& fields, const std:
 
 void SettingsForm::addRow(const QString& label, QWidget* field) {
     commonForm_->addRow(settingLabel(label), field);
+    setTabOrder(rows_[common_.size() - 1].editor->input(), field);
 }
 
 void SettingsForm::addEditor(QFormLayout& form, const Setting& setting) {
-    auto* editor = new SettingEditor(setting);
+    auto* editor = new SettingEditor(setting, form.parentWidget());
     QLabel* label = settingLabel(toQt(setting.label));
     label->setToolTip(plainTooltip(
         tr("%1\nOption: --%2. Default: %3.").arg(toQt(setting.help), toQt(setting.name), toQt(setting.whenUnset))));
@@ -133,13 +139,13 @@ void SettingsForm::addEditor(QFormLayout& form, const Setting& setting) {
 }
 
 void SettingsForm::addFold(Setting::Group group, const QString& title) {
-    auto* heading = new QPushButton(themedIcon("expand"), title);
+    auto* heading = new QPushButton(themedIcon("expand"), title, this);
     heading->setObjectName(QString("group-%1").arg(static_cast<int>(group)));
     heading->setProperty("role", "fold");
     heading->setIconSize({12, 12});
     heading->setAutoDefault(false);
     heading->setFocusPolicy(Qt::TabFocus);
-    const Fold fold{group, heading, new QWidget};
+    const Fold fold{group, heading, new QWidget(this)};
     column_->addWidget(heading);
     column_->addWidget(fold.body);
     fold.body->hide();
@@ -161,7 +167,9 @@ void SettingsForm::unfold(const Fold& fold) {
         if (isFolded(setting, fold.group)) {
             addEditor(*form, setting);
             showRow(rows_.back());
-            setTabOrder(std::exchange(previous, rows_.back().editor), rows_.back().editor);
+            for (QWidget* next : {static_cast<QWidget*>(rows_.back().editor), rows_.back().editor->input()}) {
+                setTabOrder(std::exchange(previous, next), next);
+            }
         }
     }
 }

@@ -13,7 +13,8 @@ namespace tidemark {
 /// A label as wide as those of every other form, so that forms line up.
 [[nodiscard]] QLabel* settingLabel(const QString& text);
 /// Lists the jobs in the order of jobPresets().
-[[nodiscard]] QComboBox* makeJobChooser();
+[[nodiscard]] QComboBox* makeJobChooser(QWidget* parent = nullptr);
+void showJob(QComboBox& chooser, JobKind job);
 /// Also resets the settings that the new job does not have, and swaps one job's demo for the other's.
 void switchJob(Scenario& scenario, JobKind job);
 
@@ -23,7 +24,8 @@ class SettingsForm : public QWidget {
     Q_OBJECT
 
 public:
-    SettingsForm(const std::vector<std::string_view>& common, const std::vector<Setting::Group>& groups);
+    SettingsForm(const std::vector<std::string_view>& common, const std::vector<Setting::Group>& groups,
+                 QWidget* parent = nullptr);
 
     void showScenario(const Scenario& scenario);
     void showFields(const std::vector<std::string>& fields, const std::string& timeField);

@@ -1,7 +1,7 @@
 #include "ui/window/start/start_panel.h"
 
+#include "ui/common/small_widgets.h"
 #include "ui/common/theme.h"
-#include "ui/window/frame/controls.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -12,7 +12,7 @@
 namespace tidemark {
 namespace {
 
-constexpr int startPanelWidth = 250;
+constexpr int longestStartLink = 262; // In pixels.
 constexpr qsizetype recentOnStartPanel = 4;
 
 QWidget* startSection(const QString& heading, const QList<QAction*>& actions) {
@@ -23,9 +23,8 @@ QWidget* startSection(const QString& heading, const QList<QAction*>& actions) {
     column->addWidget(labelWithRole("section", heading));
     for (QAction* action : actions) {
         auto* link = new QPushButton;
-        link->setText(link->fontMetrics()
-                          .elidedText(action->iconText(), Qt::ElideRight, startPanelWidth - 42)
-                          .replace('&', "&&"));
+        link->setText(
+            link->fontMetrics().elidedText(action->iconText(), Qt::ElideRight, longestStartLink).replace('&', "&&"));
         link->setObjectName("start-" + action->objectName());
         link->setProperty("role", "link");
         link->setToolTip(action->toolTip());
@@ -42,7 +41,7 @@ QWidget* startSection(const QString& heading, const QList<QAction*>& actions) {
 StartPanel::StartPanel() : column_(new QVBoxLayout) {
     setObjectName("start");
     setAccessibleName(tr("Start"));
-    setFixedWidth(startPanelWidth);
+    setAutoFillBackground(true);
     setWidgetResizable(true);
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -57,13 +56,15 @@ void StartPanel::populate(const Menus& menus) {
     auto* logo = new QLabel;
     logo->setPixmap(QIcon(":/icons/tidemark.svg").pixmap({30, 30}, devicePixelRatioF()));
     QToolButton* closer = iconButton("close", tr("Close the start panel"));
+    closer->setText(tr("Close"));
+    closer->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     connect(closer, &QToolButton::clicked, this, &StartPanel::closeRequested);
     auto* top = new QHBoxLayout;
     top->setContentsMargins(5, 0, 0, 0);
     top->setSpacing(8);
     top->addWidget(logo);
     top->addWidget(labelWithRole("brand", tr("Tidemark")), 1);
-    top->addWidget(closer, 0, Qt::AlignTop);
+    top->addWidget(closer);
     column_->addLayout(top);
 
     auto* open = new QPushButton(tr("Open your data…"));

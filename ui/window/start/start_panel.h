@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/window/frame/menus.h"
+#include "ui/window/menus.h"
 
 #include <QScrollArea>
 

@@ -1,9 +1,9 @@
 #include "ui/window/transport/transport_bar.h"
 
 #include "engine/replay/replay_clock.h"
+#include "ui/common/small_widgets.h"
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"
-#include "ui/window/frame/controls.h"
 
 #include <QComboBox>
 #include <QKeyEvent>

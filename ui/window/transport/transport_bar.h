@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/travel.h"
-#include "ui/window/frame/menus.h"
+#include "ui/window/menus.h"
 
 #include <QToolBar>
 

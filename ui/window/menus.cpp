@@ -1,4 +1,4 @@
-#include "ui/window/frame/menus.h"
+#include "ui/window/menus.h"
 
 #include <QMenuBar>
 

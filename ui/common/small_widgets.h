@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QAbstractButton;
 class QLabel;
 class QToolButton;
 
@@ -29,6 +30,10 @@ private:
 
 /// A flat button with one of the theme's icons. `name` is its tooltip and its accessible name.
 [[nodiscard]] QToolButton* iconButton(const QString& icon, const QString& name, QWidget* parent = nullptr);
+
+/// The keys press the button while it is on screen, and its tooltip names them. QAbstractButton::setText() forgets
+/// them.
+void giveShortcut(QAbstractButton& button, const QString& name, const QKeySequence& keys);
 
 /// Sets a property that the style sheet reads, such as "role", on a widget that may be on screen already.
 void setStyleProperty(QWidget& widget, const char* name, const QVariant& value);

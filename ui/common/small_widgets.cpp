@@ -1,4 +1,4 @@
-#include "ui/window/frame/controls.h"
+#include "ui/common/small_widgets.h"
 
 #include "ui/common/painting.h"
 #include "ui/common/strings.h"
@@ -37,6 +37,12 @@ QToolButton* iconButton(const QString& icon, const QString& name, QWidget* paren
     button->setAccessibleName(name);
     button->setFocusPolicy(Qt::TabFocus);
     return button;
+}
+
+void giveShortcut(QAbstractButton& button, const QString& name, const QKeySequence& keys) {
+    button.setShortcut(keys);
+    button.setAccessibleName(name);
+    button.setToolTip(plainTooltip(QObject::tr("%1 (%2)").arg(name, keys.toString(QKeySequence::NativeText))));
 }
 
 void setStyleProperty(QWidget& widget, const char* name, const QVariant& value) {
