@@ -1,12 +1,18 @@
-// Times the real window on a file of trips, and prints a Markdown table. usage: bench_window TRIPS
+// Times the real window on a file of trips and on the demo, and prints Markdown tables. usage: bench_window TRIPS
 
 #include "app/controller/desktop.h"
+#include "engine/base/text.h"
 #include "tests/ui/support/harness.h"
 #include "tests/ui/support/private_application.h"
+#include "ui/window/frame/dock_area.h"
 
+#include <QAbstractEventDispatcher>
 #include <QElapsedTimer>
 #include <QEventLoop>
+#include <QHeaderView>
 #include <QMouseEvent>
+#include <QScopedValueRollback>
+#include <QTableView>
 #include <QTimer>
 
 #include <fmt/core.h>
@@ -18,26 +24,39 @@
 namespace tidemark {
 namespace {
 
+struct Timing {
+    double ms = 0;
+    double processorMs = 0;
+};
+
+double processorMs(clockid_t clock) {
+    timespec now{};
+    clock_gettime(clock, &now);
+    return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
+}
+
 /// Times what the UI thread does.
 class TimedApplication final : public PrivateApplication {
 public:
-    using PrivateApplication::PrivateApplication;
+    TimedApplication(int& argc, char** argv) : PrivateApplication(argc, argv) {
+        connect(eventDispatcher(), &QAbstractEventDispatcher::awake, this, [this] { turn_ = {}; });
+    }
 
     bool notify(QObject* receiver, QEvent* event) override {
+        if (receiver->thread() != thread() || isInEvent_) {
+            return QApplication::notify(receiver, event);
+        }
         QElapsedTimer timer;
         timer.start();
-        const bool onUiThread = receiver->thread() == thread();
-        const bool isOutermost = onUiThread && depth_++ == 0;
-        const bool paints = isOutermost && event->type() == QEvent::UpdateRequest;
+        const double processorBefore = processorMs(CLOCK_THREAD_CPUTIME_ID);
+        const bool paints = event->type() == QEvent::UpdateRequest;
+        const QScopedValueRollback inEvent(isInEvent_, true);
         const bool handled = QApplication::notify(receiver, event);
-        if (onUiThread) {
-            --depth_;
-        }
-        if (isOutermost) {
-            const double ms = static_cast<double>(timer.nsecsElapsed()) / 1e6;
-            longestEvent = std::max(longestEvent, ms);
-            sinceLastFrame_ += ms;
-        }
+        const double ms = static_cast<double>(timer.nsecsElapsed()) / 1e6;
+        turn_.ms += ms;
+        turn_.processorMs += processorMs(CLOCK_THREAD_CPUTIME_ID) - processorBefore;
+        longestTurn = {std::max(longestTurn.ms, turn_.ms), std::max(longestTurn.processorMs, turn_.processorMs)};
+        sinceLastFrame_ += ms;
         if (paints) {
             frames.push_back(std::exchange(sinceLastFrame_, 0));
         }
@@ -46,10 +65,12 @@ public:
 
     /// For each frame, all that the UI thread did since the one before, painting included.
     std::vector<double> frames;
-    double longestEvent = 0;
+    /// Input waits for all the events of one turn of the event loop.
+    Timing longestTurn;
 
 private:
-    int depth_ = 0;
+    bool isInEvent_ = false;
+    Timing turn_;
     double sinceLastFrame_ = 0;
 };
 
@@ -60,6 +81,11 @@ TimedApplication& timed() {
 void report(std::string_view what, double ms, double limit) {
     fmt::print("| {} | {:.1f} ms | {:.0f} ms{} |\n", what, ms, limit, ms <= limit ? "" : ", **missed**");
     std::fflush(stdout);
+}
+
+void reportLongestBlock(std::string_view when) {
+    const Timing turn = std::exchange(timed().longestTurn, {});
+    report(fmt::format("Longest block of input {} ({:.1f} ms on the processor)", when, turn.processorMs), turn.ms, 50);
 }
 
 double quantile(std::vector<double> values, double share) {
@@ -148,7 +174,9 @@ void timeTravel(const Harness& app) {
 void timeDemo(const QElapsedTimer& sinceMain) {
     Desktop desktop;
     desktop.start({});
-    timeUntilShown([] {}, [&] { return desktop.snapshot().run != nullptr; });
+    timeUntilShown(
+        [] {},
+        [&] { return desktop.snapshot().run != nullptr && desktop.window()->findChild<DockArea*>()->isSettled(); });
     report("From `main` until the demo is on screen", static_cast<double>(sinceMain.elapsed()), 1000);
 }
 
@@ -156,24 +184,78 @@ void timeFile(const std::string& path) {
     const Harness app;
     app.window().resize(1920, 1080);
     animate(300ms, {});
-    timed().longestEvent = 0;
+    timed().longestTurn = {};
     Scenario scenario;
     scenario.input.inputs = {path};
     const double openingMs = timeUntilShown([&] { emit app.requests().openScenario(scenario, "trips"); },
                                             [&] { return app.snapshot().run != nullptr; });
     animate(1s, {});
-    report("Longest block of input while loading", std::exchange(timed().longestEvent, 0), 50);
+    reportLongestBlock("while loading");
     reportFrames("playing", {});
     emit app.requests().pause();
     reportDrag("panning", app.find("mapCanvas"));
     reportDrag("scrubbing", app.find("timeline"));
     timeChanges(app, openingMs);
     timeTravel(app);
-    report("Longest block of input after loading", timed().longestEvent, 50);
+    reportLongestBlock("after loading");
     animate(1s, {});
-    const std::clock_t before = std::clock();
+    const double before = processorMs(CLOCK_PROCESS_CPUTIME_ID);
     animate(3s, {});
-    report("Processor time in 3 s paused", 1000.0 * static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC, 3);
+    report("Processor time in 3 s paused", processorMs(CLOCK_PROCESS_CPUTIME_ID) - before, 3);
+}
+
+/// Prints a row of the features' table: from an action until all that it started is over and painted.
+double timeFeature(std::string_view what, const std::function<void()>& act, std::optional<double> limit = {}) {
+    timed().longestTurn = {};
+    const double processorBefore = processorMs(CLOCK_PROCESS_CPUTIME_ID);
+    const double ms = timeUntilShown(act, Harness::isCalm);
+    fmt::print("| {} | {:.0f} ms | {} | {:.0f} ms | {:.0f} ms |\n", what, ms,
+               limit ? fmt::format("{:.0f} ms{}", *limit, ms <= *limit ? "" : ", **missed**") : "",
+               processorMs(CLOCK_PROCESS_CPUTIME_ID) - processorBefore, timed().longestTurn.processorMs);
+    std::fflush(stdout);
+    Harness::waitUntilIdle();
+    return ms;
+}
+
+/// Records are delayed, so that there is something to tune and to explain.
+void timeFeatures(std::string_view name, const std::string& input) {
+    const Harness app(JobKind::Taxi, {input}, {{"delay", "lognormal:1m"}});
+    app.window().resize(1920, 1080);
+    app.seekToEnd();
+    const Run& run = app.run();
+    fmt::print("\n| {} | Result | At most | Processor time | UI thread's longest turn |\n|---|---|---|---|---|\n",
+               name);
+    Progress progress;
+    const double twoSimulations =
+        2 * timeFeature("One full simulation", [&] { std::ignore = simulate(run.dataset, run.scenario, progress); });
+    timeFeature("Findings", [&] { std::ignore = findingsOf(run, progress); });
+    timeFeature("Tune", [&] { emit app.requests().raiseView("tune"); }, twoSimulations);
+
+    std::ignore = app.view("explain");
+    const std::vector<Position>& late = run.mainWindows()->fates().late;
+    const Position record = late.at(late.size() / 2);
+    const WindowGrid& grid = *run.mainWindows()->grid();
+    const Window window = grid[grid.lastStartingBy(run.arrivals->eventTime(record))];
+    timeFeature("Explain a late record", [&] { emit app.requests().select({.record = record}); }, twoSimulations);
+    timeFeature("Explain its window", [&] { emit app.requests().select({.window = window}); }, twoSimulations);
+    emit app.requests().select({});
+    Harness::waitUntilIdle();
+
+    timeFeature("Show the results table", [&] { emit app.requests().raiseView("results"); });
+    QHeaderView& header = *app.find<QTableView>("resultsTable").horizontalHeader();
+    timeFeature(fmt::format("Sort its {} rows by place", formatCount(run.outputs.front()->rowCount())),
+                [&] { header.setSortIndicator(0, Qt::AscendingOrder); });
+    timeFeature("Sort them by count", [&] { header.setSortIndicator(1, Qt::DescendingOrder); });
+
+    for (const auto& [format, action] :
+         {std::pair{"CSV", "export-csv"}, {"JSON Lines", "export-jsonl"}, {"GeoJSON", "export-geojson"}}) {
+        const QTemporaryDir folder;
+        app.trigger(action);
+        timeFeature(fmt::format("Export as {}", format), [&] { app.chooseFile(folder.path()); });
+        if (QDir(folder.path()).isEmpty()) {
+            qFatal("Nothing was exported. %s", qPrintable(app.error()));
+        }
+    }
 }
 
 } // namespace
@@ -185,5 +267,8 @@ int main(int argc, char** argv) {
     const tidemark::TimedApplication application(argc, argv);
     fmt::print("| Measure | Result | At most |\n|---|---|---|\n");
     tidemark::timeDemo(sinceMain);
-    tidemark::timeFile(QApplication::arguments().value(1).toStdString());
+    const std::string trips = QApplication::arguments().value(1).toStdString();
+    tidemark::timeFile(trips);
+    tidemark::timeFeatures("On the demo", "demo:taxi");
+    tidemark::timeFeatures("On the large file", trips);
 }
