@@ -16,9 +16,9 @@ constexpr std::int64_t msPerDay = 86'400'000;
 /// About ten thousand years. Calendars are not asked about times beyond it.
 constexpr std::int64_t largestDatedMs = 250'000'000'000'000;
 
-constexpr Duration roundTickSteps[] = {1ms,   2ms, 5ms, 10ms, 20ms, 50ms, 100ms, 200ms, 500ms, 1s,
-                                       2s,    5s,  10s, 15s,  30s,  1min, 2min,  5min,  10min, 15min,
-                                       30min, 1h,  2h,  3h,   6h,   12h,  24h,   48h,   168h,  336h};
+constexpr Duration roundTickSteps[] = {1ms, 2ms, 5ms, 10ms, 20ms, 50ms, 100ms, 200ms, 500ms, 1s,    2s,
+                                       5s,  10s, 15s, 30s,  1min, 2min, 5min,  10min, 15min, 30min, 1h,
+                                       2h,  3h,  6h,  12h,  24h,  48h,  72h,   168h,  336h};
 
 std::int64_t boundedMs(double ms) {
     return std::llround(std::clamp(ms, -2.0 * largestMillis, 2.0 * largestMillis));
@@ -66,6 +66,21 @@ std::vector<TimeAxis::Tick> monthTicks(TimeSpan span, double leastMs, const Time
             ticks.push_back({ms, formatLocalTick(local, months < 12 ? "MMM yyyy" : "yyyy")});
         }
     }
+}
+
+/// A short axis sets its ticks closer, as long as their labels stay apart, rather than have only one or two.
+std::vector<TimeAxis::Tick> ticksToLabel(const TimeAxis& axis, const QFontMetrics& metrics) {
+    const auto collide = [&](const TimeAxis::Tick& one, const TimeAxis::Tick& next) {
+        const int widths = metrics.horizontalAdvance(one.label) + metrics.horizontalAdvance(next.label);
+        return axis.pixelOf(next.ms) - axis.pixelOf(one.ms) < widths / 2.0 + 4;
+    };
+    std::vector<TimeAxis::Tick> ticks = axis.ticks();
+    for (int spacing = 72; ticks.size() < 4 && spacing >= 48; spacing -= 12) {
+        if (auto closer = axis.ticks(spacing); std::ranges::adjacent_find(closer, collide) == closer.end()) {
+            ticks = std::move(closer);
+        }
+    }
+    return ticks;
 }
 
 } // namespace
@@ -117,7 +132,7 @@ void TimeAxis::paint(QPainter& painter, const QRectF& strip, const QRectF& plot)
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing, false);
     painter.setFont(smallFont());
-    for (const Tick& tick : ticks()) {
+    for (const Tick& tick : ticksToLabel(*this, painter.fontMetrics())) {
         const double x = std::round(pixelOf(tick.ms));
         if (!plot.isEmpty()) {
             painter.setPen(tick.major ? theme().border : theme().grid);
