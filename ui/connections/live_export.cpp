@@ -71,7 +71,8 @@ void LiveExport::onSnapshot(const Snapshot& snapshot) {
     run_ = snapshot.run;
     const bool isAtEnd = !run_->dataset->openAt && snapshot.cursor >= run_->watermarks->end();
     awaitsRewind_ = awaitsRewind_ && isAtEnd;
-    if (awaitsRewind_ || snapshot.cursor <= asked_) {
+    // A stream that is stopped after a silence ends before the clock that was last exported.
+    if (awaitsRewind_ || (snapshot.cursor <= asked_ && !isAtEnd)) {
         return;
     }
     asked_ = snapshot.cursor;
