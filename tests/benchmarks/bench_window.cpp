@@ -40,6 +40,7 @@ class TimedApplication final : public PrivateApplication {
 public:
     TimedApplication(int& argc, char** argv) : PrivateApplication(argc, argv) {
         connect(eventDispatcher(), &QAbstractEventDispatcher::awake, this, [this] { turn_ = {}; });
+        connect(eventDispatcher(), &QAbstractEventDispatcher::aboutToBlock, this, [this] { turn_ = {}; });
     }
 
     bool notify(QObject* receiver, QEvent* event) override {

@@ -16,6 +16,14 @@
 #include <QToolTip>
 
 namespace tidemark {
+namespace {
+
+bool isInsideView(const QWidget& widget) {
+    const QWidget* parent = widget.parentWidget();
+    return parent != nullptr && (qobject_cast<const View*>(parent) != nullptr || isInsideView(*parent));
+}
+
+} // namespace
 
 View::View(Requests& requests, QWidget* parent) : QWidget(parent), requests_(&requests) {
     setBackgroundRole(QPalette::Base);
@@ -85,6 +93,12 @@ void View::askToSaveImage(const QString& suffix) {
 
 bool View::event(QEvent* event) {
     if (event->type() == QEvent::Show) {
+        // A view that is a part of another leaves the keys to that one.
+        if (isInsideView(*this)) {
+            for (QAction* action : std::as_const(commonActions_)) {
+                action->setShortcut({});
+            }
+        }
         presentWaiting();
     } else if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);

@@ -114,6 +114,28 @@ private slots:
         QVERIFY(harness.find("start").isHidden());
     }
 
+    void aSeparatorThatIsHeldIsLetGoWhenAnotherJobOpens() {
+        const Harness harness(JobKind::Taxi, {"demo:taxi"});
+        QWidget& docks = harness.find("docks");
+        const QRect above = harness.find("dock-airports").geometry();
+        const QPoint separator(above.center().x(), above.bottom() + 3);
+        const auto hoverAt = [&](QPointF point) {
+            QHoverEvent hover(QEvent::HoverMove, point, point, point);
+            QCoreApplication::sendEvent(&docks, &hover);
+        };
+        hoverAt(separator);
+        QCOMPARE(docks.cursor().shape(), Qt::SplitVCursor);
+        QTest::mousePress(&docks, Qt::LeftButton, {}, separator);
+        openReadings(harness);
+        const QRect lanes = harness.find("dock-lanes").geometry();
+        QTest::mouseMove(&docks, separator - QPoint(0, 60));
+        QTest::mouseRelease(&docks, Qt::LeftButton, {}, separator - QPoint(0, 60));
+        hoverAt(lanes.center());
+        Harness::waitUntilIdle();
+        QCOMPARE(docks.cursor().shape(), Qt::ArrowCursor);
+        QCOMPARE(harness.find("dock-lanes").geometry(), lanes);
+    }
+
     void aHiddenViewIsLeftAloneAndCatchesUpWhenShown() {
         const Harness harness;
         openReadings(harness);

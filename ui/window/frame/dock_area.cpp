@@ -26,6 +26,13 @@ DockArea::DockArea(Requests& requests, Menus& menus) : requests_(&requests), men
     setDockOptions(AllowNestedDocks | AllowTabbedDocks);
     setContextMenuPolicy(Qt::NoContextMenu);
     connect(&requests, &Requests::raiseView, this, &DockArea::raiseView);
+    connect(&viewMaker_, &QTimer::timeout, this, &DockArea::makeNextView);
+    // Those that every job has are made now, which leaves less to do when the first run arrives.
+    for (const ViewEntry& entry : allViews()) {
+        if (entry.jobs.empty()) {
+            docks_ << makeDock(entry);
+        }
+    }
 }
 
 DockArea::~DockArea() {
@@ -55,6 +62,7 @@ void DockArea::present(const Snapshot& snapshot) {
 
 void DockArea::switchTo(Arrangement arrangement, const Snapshot& snapshot) {
     saveLayout();
+    letGoOfDocks();
     arrangement_ = arrangement;
     qDeleteAll(menus_->actionsOf(Menus::Section::Views));
     QList<Dock*> wanted;
@@ -103,6 +111,7 @@ Dock* DockArea::makeDock(const ViewEntry& entry) {
 void DockArea::resetLayout() {
     QSettings().remove("layouts");
     if (arrangement_) {
+        letGoOfDocks();
         arrangeByDefault();
         shareOutRoom();
     }
@@ -113,6 +122,18 @@ void DockArea::saveLayout() const {
         QSettings settings;
         settings.setValue(layoutKey() + "/state", saveState(layoutVersion));
         settings.setValue(layoutKey() + "/sizedByHand", sizedByHand_);
+    }
+}
+
+void DockArea::letGoOfDocks() {
+    // Qt remembers the separator under the mouse by its path in the layout, and crashes if that path has gone.
+    QMouseEvent release(QEvent::MouseButtonRelease, QPointF(), QPointF(), Qt::LeftButton, {}, {});
+    QMainWindow::event(&release);
+    QHoverEvent leave(QEvent::HoverLeave, QPointF(), QPointF(), QPointF());
+    QMainWindow::event(&leave);
+    // Hiding a dock would pass its focus on to the tool bar.
+    if (isAncestorOf(window()->focusWidget())) {
+        setFocus();
     }
 }
 
@@ -181,8 +202,9 @@ void DockArea::shareOutRoom() {
     const int side = charts == 0 ? 0 : std::clamp(width() * 24 / 100, 270, 480);
     const int timeline = std::clamp(height() * 13 / 100, 96, 128);
     const int upper = height() - timeline;
-    const int lanes =
+    const int wantedLanes =
         arrangement_->purpose == Purpose::Data ? std::clamp(upper * 30 / 100, 208, 300) : upper * 40 / 100;
+    const int lanes = std::min(wantedLanes, upper * 45 / 100);
     const int settings = std::clamp(height() * 48 / 100, 304, 430);
     give(Place::Settings, left, settings);
     give(Place::Details, left, height() - settings);
@@ -195,7 +217,7 @@ void DockArea::shareOutRoom() {
 }
 
 void DockArea::raiseView(const QString& id) {
-    if (Dock* dock = dockOf(id)) {
+    if (Dock* dock = arrangement_ ? dockOf(id) : nullptr) {
         dock->show();
         dock->raise();
         layout()->activate();
@@ -234,16 +256,25 @@ void DockArea::refreshDocks() {
     layout()->activate();
     refreshingDocks_ = false;
     for (Dock* dock : std::as_const(docks_)) {
-        const bool hadView = dock->hasView();
-        if (dock->isInFront()) {
+        if (!dock->isInFront()) {
+            dock->updateView();
+        } else if (dock->hasView()) {
             dock->showTabs(groupOf(dock));
-        }
-        dock->updateView();
-        if (dock->hasView() != hadView) {
-            refreshDocksSoon();
-            return;
+            dock->updateView();
+        } else {
+            viewMaker_.start();
         }
     }
+}
+
+void DockArea::makeNextView() {
+    const auto next = std::ranges::find_if(docks_, [](Dock* dock) { return dock->isInFront() && !dock->hasView(); });
+    if (next == docks_.end()) {
+        viewMaker_.stop();
+        return;
+    }
+    (*next)->showTabs(groupOf(*next));
+    (*next)->updateView();
 }
 
 QList<Dock*> DockArea::groupOf(Dock* dock) const {
@@ -317,7 +348,7 @@ void DockArea::paintEvent(QPaintEvent* /*event*/) {
     if (!arrangement_) {
         QPainter painter(this);
         paintEmptyState(painter, rect(), busy_ ? tr("Opening…") : tr("Nothing is open"),
-                        busy_ ? QString() : tr("Drop a file here, or choose a demo or a lesson from the File menu."));
+                        busy_ ? QString() : tr("Drop a file here, or choose a demo or a lesson."));
     }
 }
 

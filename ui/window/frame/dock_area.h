@@ -4,6 +4,7 @@
 #include "ui/window/menus.h"
 
 #include <QMainWindow>
+#include <QTimer>
 
 #include <optional>
 
@@ -21,7 +22,7 @@ public:
     void resetLayout();
     void saveLayout() const;
     /// Whether every view in front has been made. They come one at a time, so that input is never kept waiting.
-    [[nodiscard]] bool isSettled() const { return !refreshingDocks_; }
+    [[nodiscard]] bool isSettled() const { return !refreshingDocks_ && !viewMaker_.isActive(); }
 
     /// Of the left column, by default, in an area of this width.
     [[nodiscard]] static int settingsWidth(int areaWidth);
@@ -47,12 +48,15 @@ private:
 
     void switchTo(Arrangement arrangement, const Snapshot& snapshot);
     [[nodiscard]] Dock* makeDock(const ViewEntry& entry);
+    /// Takes the mouse and the keyboard off the docks, before they are rearranged.
+    void letGoOfDocks();
     void arrangeByDefault();
     void shareOutRoom();
     void raiseView(const QString& id);
     void offerViews(Dock& beside, QPoint globalPosition);
     void refreshDocksSoon();
     void refreshDocks();
+    void makeNextView();
 
     [[nodiscard]] Dock* dockOf(const QString& id) const;
     /// The docks that share its place, itself among them.
@@ -65,6 +69,7 @@ private:
     Menus* menus_;
     QList<Dock*> docks_; ///< In the order of the table.
     std::optional<Arrangement> arrangement_;
+    QTimer viewMaker_;
     bool busy_ = false;
     bool refreshingDocks_ = false;
     bool sizedByHand_ = false; ///< Until then, the default shares follow the window's size.

@@ -54,7 +54,7 @@ MainWindow::MainWindow(Requests& requests)
     setCentralWidget(new QWidget);
     centralWidget()->setLayout(grid_);
     grid_->setContentsMargins(centreMargin, 0, centreMargin, 0);
-    grid_->setSpacing(centreMargin);
+    grid_->setVerticalSpacing(centreMargin);
     grid_->addWidget(banner_, 0, 0, 1, 2);
     grid_->addWidget(start_, 1, 0);
     grid_->addWidget(docks_, 1, 1);
@@ -136,12 +136,14 @@ void MainWindow::setDocument(const QString& title, bool modified) {
 
 void MainWindow::showStartPanel(bool shown) {
     start_->setVisible(shown);
+    placeStartPanel();
     menus_.action("start-panel")->setChecked(shown);
 }
 
 void MainWindow::placeStartPanel() {
     const bool covers = width() < leastWidthBesideStartPanel;
     start_->setFixedWidth(DockArea::settingsWidth(covers ? width() - 2 * centreMargin : 0));
+    grid_->setHorizontalSpacing(covers || start_->isHidden() ? 0 : centreMargin);
     grid_->removeWidget(start_);
     grid_->addWidget(start_, 1, covers ? 1 : 0, Qt::AlignLeft);
 }

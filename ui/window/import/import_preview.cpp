@@ -111,9 +111,10 @@ void ImportPreview::showSurvey(const InputSurvey& survey, const TimeZone& zone) 
         rows << QStringList{countText(reject.line), toQt(reject.reason), toQt(reject.text)};
     }
     fillPreviewTable(*rejects_, {tr("Line"), tr("Reason"), tr("Text")}, rows);
+    const QString none = survey.problem.empty() ? tr("No rejects") : tr("Rejects");
     checks_->setTabText(
         1, survey.rejected == 0
-               ? tr("No rejects")
+               ? none
                : tr("Rejected: %1 of the first %2").arg(countText(survey.rejected), countText(survey.records)));
     checks_->setTabIcon(1, survey.rejected == 0 ? QIcon() : themedIcon("warning"));
     checks_->setTabEnabled(1, survey.rejected > 0);

@@ -49,6 +49,10 @@ public:
 private:
     [[nodiscard]] bool isStuck(Lane lane) const { return scene_.summary.stalled && scene_.holds(lane); }
 
+    [[nodiscard]] bool saysWhyItHolds(Lane lane) const {
+        return isStuck(lane) && (lane.kind != Lane::Kind::Shard || shards_[lane.index].records == 0);
+    }
+
     [[nodiscard]] QColor colourOf(Lane lane, const QColor& usual) const {
         if (isStuck(lane)) {
             return theme().warning;
@@ -184,7 +188,9 @@ private:
             const QRectF box = stretch((span.begin - delay).ms, (std::min(span.end, cursor.time) - delay).ms, row->box);
             if (!box.isEmpty()) {
                 painter_.fillRect(box.adjusted(0, 1, 0, -1), withAlpha(theme().fault, 0.22));
-                labels_.emplace_back(box, toQt(span.label));
+                if (!saysWhyItHolds(row->lane)) {
+                    labels_.emplace_back(box, toQt(span.label));
+                }
             }
         }
     }
@@ -247,7 +253,7 @@ private:
         if (state.records > 0) {
             const double x = std::min(scene_.axis.pixelOf(state.newest.ms), row.box.right() - 1);
             painter_.fillRect(QRectF(x - 0.75, row.box.top() + 3, 1.5, row.box.height() - 6), theme().text);
-        } else if (isStuck(row.lane)) {
+        } else if (saysWhyItHolds(row.lane)) {
             paintElided(painter_, row.box.adjusted(14, 0, 0, 0),
                         row.lane.kind == Lane::Kind::Shard ? tr("No records, so no watermark: it holds everything back")
                                                            : tr("No shard, so no watermark: it holds everything back"),
@@ -262,7 +268,9 @@ private:
         for (const auto& [box, text] : labels_) {
             const double width = painter_.fontMetrics().horizontalAdvance(text) + 8;
             if (width < box.width()) {
-                const QRectF plate(box.left() + 2, box.center().y() - 6, width, 12);
+                // Above the records, where the lane has room for that.
+                const QRectF plate(box.left() + 2, box.height() >= 30 ? box.top() + 1 : box.center().y() - 6, width,
+                                   12);
                 painter_.fillRect(plate, withAlpha(theme().surface, 0.8));
                 paintElided(painter_, plate.adjusted(0, -3, 0, 3), text, theme().fault, Qt::AlignHCenter);
             }

@@ -73,11 +73,19 @@ void StartPanel::populate(const Menus& menus) {
     open->setToolTip(tr("CSV, JSON, Parquet, a stream's dump or a scenario. You can also drop files on the window."));
     open->setFocusPolicy(Qt::TabFocus);
     connect(open, &QPushButton::clicked, menus.action("open"), &QAction::trigger);
+    auto* stream = new QPushButton(tr("A stream…"));
+    stream->setObjectName("start-stream");
+    stream->setToolTip(tr("Read a Kafka topic or a Kinesis stream."));
+    stream->setFocusPolicy(Qt::TabFocus);
+    connect(stream, &QPushButton::clicked, menus.action("openStream"), &QAction::trigger);
+    auto* ways = new QHBoxLayout;
+    ways->addWidget(open, 1);
+    ways->addWidget(stream);
     auto* welcome = new QVBoxLayout;
     welcome->setContentsMargins(6, 0, 6, 0);
     welcome->setSpacing(8);
     welcome->addWidget(labelWithRole("muted", tr("See why a window has not fired, and where a record went.")));
-    welcome->addWidget(open);
+    welcome->addLayout(ways);
     column_->addLayout(welcome);
 
     recentIndex_ = column_->count();
