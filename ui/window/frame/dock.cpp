@@ -1,9 +1,11 @@
 #include "ui/window/frame/dock.h"
 
 #include "ui/common/small_widgets.h"
+#include "ui/common/theme.h"
 
 #include <QBoxLayout>
 #include <QFrame>
+#include <QPainter>
 #include <QToolButton>
 
 namespace tidemark {
@@ -83,6 +85,12 @@ void Dock::showTabs(const QList<Dock*>& group) {
 void Dock::focusView() {
     if (view_ != nullptr) {
         view_->setFocus(Qt::ShortcutFocusReason);
+    }
+}
+
+void Dock::paintEvent(QPaintEvent* /*event*/) {
+    if (isFloating()) { // What the header and the view leave uncovered is its outline.
+        QPainter(this).fillRect(rect(), theme().faint);
     }
 }
 

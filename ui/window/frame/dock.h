@@ -29,6 +29,9 @@ signals:
     /// The button that offers more views was clicked.
     void moreWanted(QPoint globalPosition);
 
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
 private:
     ViewEntry entry_;
     Requests* requests_;

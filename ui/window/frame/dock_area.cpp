@@ -61,8 +61,8 @@ void DockArea::present(const Snapshot& snapshot) {
 }
 
 void DockArea::switchTo(Arrangement arrangement, const Snapshot& snapshot) {
-    saveLayout();
     letGoOfDocks();
+    saveLayout();
     arrangement_ = arrangement;
     qDeleteAll(menus_->actionsOf(Menus::Section::Views));
     QList<Dock*> wanted;
@@ -131,6 +131,12 @@ void DockArea::letGoOfDocks() {
     QMainWindow::event(&release);
     QHoverEvent leave(QEvent::HoverLeave, QPointF(), QPointF(), QPointF());
     QMainWindow::event(&leave);
+    // A dock that is being dragged would leave its gap behind.
+    for (Dock* dock : std::as_const(docks_)) {
+        if (dock == mouseGrabber()) {
+            QCoreApplication::sendEvent(dock, &release);
+        }
+    }
     // Hiding a dock would pass its focus on to the tool bar.
     if (isAncestorOf(window()->focusWidget())) {
         setFocus();
@@ -188,16 +194,17 @@ void DockArea::shareOutRoom() {
     QList<QDockWidget*> docks;
     QList<int> widths;
     QList<int> heights;
+    const auto isDocked = [](const Dock* dock) { return !dock->isHidden() && !dock->isFloating(); };
     const auto give = [&](Place place, int wide, int high) {
         for (Dock* dock : docksAt(place)) {
-            if (!dock->isHidden() && !dock->isFloating()) {
+            if (isDocked(dock)) {
                 docks << dock;
                 widths << std::max(wide, 1);
                 heights << std::max(high, 1);
             }
         }
     };
-    const auto charts = std::ranges::count_if(docksAt(Place::Side), [](Dock* dock) { return !dock->isHidden(); });
+    const auto charts = std::ranges::count_if(docksAt(Place::Side), isDocked);
     const int left = settingsWidth(width());
     const int side = charts == 0 ? 0 : std::clamp(width() * 24 / 100, 270, 480);
     const int timeline = std::clamp(height() * 13 / 100, 96, 128);
