@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/settings/fault_kinds.h"
+#include "ui/common/small_widgets.h"
 #include "ui/common/strings.h"
 
 #include <QBoxLayout>
@@ -10,18 +11,8 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
-#include <QStyle>
 
 namespace tidemark {
-namespace {
-
-void restyleFaultWidget(QWidget& widget, const char* property, const QVariant& value) {
-    widget.setProperty(property, value);
-    widget.style()->unpolish(&widget);
-    widget.style()->polish(&widget);
-}
-
-} // namespace
 
 FaultDialog::FaultDialog(const Fault& fault, bool hasInputs, QWidget* parent)
     : QDialog(parent), fault_(fault), verdict_(plainLabel()) {
@@ -85,12 +76,12 @@ void FaultDialog::check() {
         } catch (const UsageError& error) {
             own = toQt(error.what());
         }
-        restyleFaultWidget(*editors_[index], "invalid", !own.isEmpty());
+        setStyleProperty(*editors_[index], "invalid", !own.isEmpty());
         problem = problem.isEmpty() ? own : problem;
     }
     fault_ = fault;
     verdict_->setText(problem.isEmpty() ? toQt(describeFault(fault)) : problem);
-    restyleFaultWidget(*verdict_, "role", problem.isEmpty() ? QString() : QStringLiteral("error"));
+    setStyleProperty(*verdict_, "role", problem.isEmpty() ? QString() : QStringLiteral("error"));
     accept_->setEnabled(problem.isEmpty());
 }
 

@@ -1,5 +1,6 @@
 #include "ui/results/table/results_view.h"
 
+#include "ui/common/small_widgets.h"
 #include "ui/common/strings.h"
 #include "ui/results/common/controls.h"
 
@@ -10,7 +11,6 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QScrollBar>
-#include <QStyle>
 #include <QTableView>
 
 namespace tidemark {
@@ -230,8 +230,7 @@ void ResultsView::followCursor() {
 void ResultsView::showStatus(const QString& text, bool isError) {
     status_->setText(text);
     if (const QString role = isError ? "error" : "muted"; status_->property("role") != role) {
-        status_->setProperty("role", role);
-        status_->style()->polish(status_);
+        setStyleProperty(*status_, "role", role);
     }
 }
 

@@ -136,8 +136,11 @@ QLayout* MarksView::buildBookmarks() {
     connect(bookmarks_, &QListWidget::itemActivated, this, &MarksView::travelToBookmark);
 
     QHBoxLayout* heading = markHeading(tr("Bookmarks"));
-    addMarkButton(heading, bookmarks_, "bookmarkRename", "edit", tr("Rename the bookmark"), Qt::Key_F2,
-                  [this] { bookmarks_->editItem(bookmarks_->currentItem()); });
+    addMarkButton(heading, bookmarks_, "bookmarkRename", "edit", tr("Rename the bookmark"), Qt::Key_F2, [this] {
+        if (QListWidgetItem* item = bookmarks_->currentItem()) {
+            bookmarks_->editItem(item);
+        }
+    });
     addMarkButton(heading, bookmarks_, "bookmarkRemove", "remove", tr("Remove the bookmark"), QKeySequence::Delete,
                   [this] { removeBookmark(); });
     addMarkButton(heading, bookmarks_, "bookmarkAdd", "add", tr("Bookmark the cursor"), Qt::Key_Insert,
