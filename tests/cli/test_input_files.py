@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import lzma
+import random
 import subprocess
 import tarfile
 import zipfile
@@ -131,6 +132,20 @@ def test_a_damaged_compressed_file_is_an_error_that_says_how_far_it_was_read(tmp
     done = tidemark("run", "events", write(tmp_path, data), "--out", tmp_path / "out", status=1)
     assert "cut short or corrupt" in done.stderr and "read up to byte" in done.stderr
     assert not (tmp_path / "out/windows.csv").exists()
+
+
+def test_every_member_of_a_gzip_file_is_read_and_verified(run, tmp_path):
+    text = ("time,key\n" + "".join(f"{second},k{second * 7919 % 1000}\n" for second in range(600_000))).encode()
+    draw = random.Random(1)
+    cuts = [0, 0, *sorted(draw.sample(range(len(text)), 300) + [2 << 20, 4 << 20]), len(text), len(text)]
+    members = [gzip.compress(text[begin:end], draw.choice((0, 1, 6))) for begin, end in zip(cuts, cuts[1:])]
+    assert run("events", write(tmp_path, b"".join(members), "whole")).summary["counted"] == 600_000
+    for index in (0, 150, cuts.index(2 << 20) - 1, len(members) - 1):
+        for byte, cause in ((-8, "checksum is wrong"), (-4, "more or less")):
+            spoilt = bytearray(members[index])
+            spoilt[byte] ^= 1
+            path = write(tmp_path, b"".join([*members[:index], spoilt, *members[index + 1:]]), "spoilt")
+            assert cause in tidemark("run", "events", path, "--out", tmp_path / "out", status=1).stderr
 
 
 def test_a_folder_is_read_in_the_order_of_its_names_without_markers(run, tmp_path):

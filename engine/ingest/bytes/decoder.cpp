@@ -74,6 +74,14 @@ Damaged::Damaged(const Source& source, std::uint64_t position, std::string_view 
     : Error("{} is cut short or corrupt: {}. It was read up to byte {} of {}.", source.name(), cause,
             formatCount(std::min(position, source.size())), formatCount(source.size())) {}
 
+std::uint32_t littleEndian32(const char* bytes) {
+    std::uint32_t value = 0;
+    for (unsigned i = 0; i < 4; ++i) {
+        value |= std::uint32_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
+    }
+    return value;
+}
+
 std::unique_ptr<Decoder> plainDecoder(SourcePtr source, std::uint64_t offset) {
     return std::make_unique<PlainDecoder>(std::move(source), offset);
 }

@@ -24,14 +24,20 @@ public:
     void prepend(std::string_view bytes);
     [[nodiscard]] std::string_view text() const { return {buffer_.data() + begin_, size_}; }
 
+    /// Where an LZ4 frame or a gzip member ends, and the checksum that it states.
+    struct FrameEnd {
+        std::uint32_t checksum = 0;
+        std::uint64_t storedAt = 0;
+        std::size_t decodedAt = 0; ///< In the piece. LZ4 ends a piece with its frame, and leaves this unset.
+    };
+
     /// What a Decoder's fetch() leaves for its later steps.
     struct Stored {
         std::uint64_t offset = 0;
         std::size_t size = 0;
         std::size_t decodedAtMost = 0;
         std::uint8_t frameFlags = 0;
-        std::uint32_t frameChecksum = 0;
-        bool endsFrame = false;
+        std::vector<FrameEnd> frameEnds;
         std::vector<char> bytes;
     } stored;
 
@@ -70,6 +76,8 @@ class Damaged : public Error {
 public:
     Damaged(const Source& source, std::uint64_t position, std::string_view cause);
 };
+
+[[nodiscard]] std::uint32_t littleEndian32(const char* bytes);
 
 using SourcePtr = std::shared_ptr<const Source>;
 

@@ -1,8 +1,13 @@
+// Only one thread can inflate at a time, so the checksum is left to verify(), which runs beside it.
+
 #include "engine/ingest/bytes/decoder.h"
 
+#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 namespace tidemark {
 namespace {
@@ -14,11 +19,31 @@ public:
     bool fetch(Piece& piece, std::size_t size) override {
         const std::span<char> room = piece.room(size);
         std::size_t filled = 0;
+        piece.stored.frameEnds.clear();
         while (filled < size && (inMember_ || beginMember())) {
             filled += inflate(room.subspan(filled));
+            if (!inMember_) {
+                const std::uint32_t checksum = readTrailer();
+                piece.stored.frameEnds.push_back({checksum, position(), filled});
+            }
         }
         piece.resize(filled);
-        return filled > 0;
+        return filled > 0 || !piece.stored.frameEnds.empty();
+    }
+
+    void verify(const Piece& piece) override {
+        if (forked_) {
+            return;
+        }
+        const auto* const bytes = reinterpret_cast<const unsigned char*>(piece.text().data());
+        std::size_t done = 0;
+        for (const Piece::FrameEnd& end : piece.stored.frameEnds) {
+            if (crc32_gzip_refl(std::exchange(checksum_, 0), bytes + done, end.decodedAt - done) != end.checksum) {
+                throw Damaged(*source_, end.storedAt, "its checksum is wrong");
+            }
+            done = end.decodedAt;
+        }
+        checksum_ = crc32_gzip_refl(checksum_, bytes + done, piece.text().size() - done);
     }
 
     [[nodiscard]] std::uint64_t position() const override { return offset_ - state_.avail_in; }
@@ -29,6 +54,7 @@ public:
         copy->state_.avail_in = 0;
         copy->offset_ = position();
         copy->inMember_ = inMember_;
+        copy->forked_ = true;
         return copy;
     }
 
@@ -61,7 +87,7 @@ private:
         if (isal_read_gzip_header(&state_, &header) != ISAL_DECOMP_OK) {
             throw Damaged(*source_, position(), "a gzip header is incomplete or wrong");
         }
-        state_.crc_flag = ISAL_GZIP_NO_HDR_VER;
+        state_.crc_flag = ISAL_DEFLATE;
         inMember_ = true;
         return true;
     }
@@ -73,10 +99,8 @@ private:
         const bool starved = state_.avail_in == 0;
         state_.next_out = reinterpret_cast<std::uint8_t*>(room.data());
         state_.avail_out = static_cast<std::uint32_t>(room.size());
-        if (const int status = isal_inflate(&state_); status != ISAL_DECOMP_OK) {
-            throw Damaged(*source_, position(),
-                          status == ISAL_INCORRECT_CHECKSUM ? "its checksum is wrong"
-                                                            : "a gzip block cannot be decoded");
+        if (isal_inflate(&state_) != ISAL_DECOMP_OK) {
+            throw Damaged(*source_, position(), "a gzip block cannot be decoded");
         }
         inMember_ = state_.block_state != ISAL_BLOCK_FINISH;
         if (starved && inMember_ && state_.avail_out == room.size()) {
@@ -85,11 +109,31 @@ private:
         return room.size() - state_.avail_out;
     }
 
+    /// Returns the member's checksum.
+    std::uint32_t readTrailer() {
+        const std::uint64_t at = position() - state_.read_in_length / 8; // The library reads a little ahead.
+        std::array<char, 8> trailer{};
+        if (source_->read(at, trailer) < trailer.size()) {
+            throw Damaged(*source_, at, "it ends in the middle of the gzip data");
+        }
+        if (littleEndian32(&trailer[4]) != state_.total_out) {
+            throw Damaged(*source_, at, "it holds more or less than it says");
+        }
+        const std::uint64_t next = at + trailer.size();
+        const auto passed = static_cast<std::uint32_t>(std::min(next, offset_) - position());
+        state_.next_in += passed;
+        state_.avail_in -= passed;
+        offset_ = std::max(offset_, next);
+        return littleEndian32(trailer.data());
+    }
+
     SourcePtr source_;
     inflate_state state_{};
     std::vector<char> input_;
     std::uint64_t offset_ = 0;
     bool inMember_ = false;
+    std::uint32_t checksum_ = 0;
+    bool forked_ = false; ///< Then it has missed the start of what the checksum covers.
 };
 
 } // namespace

@@ -25,14 +25,6 @@ enum Lz4Flag : std::uint8_t {
     IndependentBlocks = 32
 };
 
-std::uint32_t littleEndian32(const char* bytes) {
-    std::uint32_t value = 0;
-    for (unsigned i = 0; i < 4; ++i) {
-        value |= std::uint32_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
-    }
-    return value;
-}
-
 class Lz4Decoder final : public Decoder {
 public:
     explicit Lz4Decoder(SourcePtr source) : source_(std::move(source)) { XXH32_reset(&checksum_, 0); }
@@ -62,9 +54,9 @@ public:
             return;
         }
         XXH32_update(&checksum_, piece.text().data(), piece.text().size());
-        if (piece.stored.endsFrame) {
-            if (XXH32_digest(&checksum_) != piece.stored.frameChecksum) {
-                throw Damaged(*source_, piece.stored.offset + piece.stored.size, "its checksum is wrong");
+        for (const Piece::FrameEnd& end : piece.stored.frameEnds) {
+            if (XXH32_digest(&checksum_) != end.checksum) {
+                throw Damaged(*source_, end.storedAt, "its checksum is wrong");
             }
             XXH32_reset(&checksum_, 0);
         }
@@ -122,12 +114,12 @@ private:
         stored.offset = walk_.offset;
         stored.size = stored.decodedAtMost = 0;
         stored.frameFlags = walk_.flags;
-        stored.endsFrame = false;
+        stored.frameEnds.clear();
         while (stored.decodedAtMost < size) {
             const std::uint32_t header = readWord();
             if (header == 0) {
-                stored.endsFrame = true;
-                stored.frameChecksum = (walk_.flags & HasContentChecksum) != 0 ? readWord() : 0;
+                const std::uint32_t checksum = (walk_.flags & HasContentChecksum) != 0 ? readWord() : 0;
+                stored.frameEnds.push_back({checksum, walk_.offset});
                 walk_.inFrame = false;
                 return;
             }

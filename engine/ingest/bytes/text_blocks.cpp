@@ -24,8 +24,8 @@ TextBlocks::TextBlocks(std::unique_ptr<Decoder> decoder, Cutter cutter, std::uin
     : decoder_(std::move(decoder)), cutter_(std::move(cutter)), blockSize_(blockSize), skip_(skip) {}
 
 bool TextBlocks::read(std::size_t index, Piece& piece, TextBlock& block) {
-    // A fork of gzip takes 90 KB, and sixteen pieces are decoded again in a few milliseconds.
-    constexpr std::size_t fetchesPerFork = 16;
+    // A fork of gzip takes 90 KB, and eight pieces are decoded again in a few milliseconds.
+    constexpr std::size_t fetchesPerFork = 8;
     std::exception_ptr failure;
     std::shared_ptr<const Decoder> fork;
     bool exists = false;

@@ -216,9 +216,10 @@ std::vector<std::string> RowSplitter::all() const {
 
 std::size_t cutDelimited(std::string_view text, const Layout& layout) {
     text.remove_suffix(text.ends_with('\r') ? 1 : 0); // A line feed may follow it.
-    std::size_t whole = text.find('"') != std::string_view::npos ? regularRowsIn(text, layout.delimiter) : 0;
+    const std::size_t firstQuote = text.find('"');
+    std::size_t whole = firstQuote != std::string_view::npos ? regularRowsIn(text, layout.delimiter) : 0;
     for (std::size_t at = whole; at < text.size();) {
-        std::size_t quote = text.find('"', at);
+        std::size_t quote = text.find('"', std::max(at, firstQuote));
         while (quote != std::string_view::npos && !opensField(text, quote, layout.delimiter)) {
             quote = text.find('"', quote + 1);
         }

@@ -64,7 +64,7 @@ private:
     void readFile(const PlannedFile& file) {
         const Conventions conventions = evidence_.conventionsOf(place_.file);
         const auto blocks = blocksOf(file.file, file.plan.selection, options_.blockSize);
-        const bool small = file.file.bytes.source->size() < options_.blockSize / 8;
+        const bool small = file.file.bytes.source->size() < options_.blockSize / 16;
         const Workers workers(small ? 1 : static_cast<unsigned>(pieces_.size()));
         std::vector<std::unique_ptr<BlockReader>> readers(workers.count());
         place_.firstLine = file.file.layout.dataLine;

@@ -7,7 +7,7 @@ namespace tidemark {
 /// None of these changes what a record is read as.
 struct ReadOptions {
     unsigned threads = 0; ///< 0: all cores.
-    std::size_t blockSize = std::size_t{1} << 20U;
+    std::size_t blockSize = std::size_t{1} << 21U;
     /// Reading stops after the block that reaches this number.
     std::uint64_t enoughRecords = ~std::uint64_t{0};
 };
