@@ -85,6 +85,9 @@ public:
     /// The pairs that came apart because a timer fired before the partner arrived, though its time was close enough.
     [[nodiscard]] std::uint32_t missedPairs() const { return missedPairs_; }
 
+    /// Of a record that was paired.
+    [[nodiscard]] Position partnerOf(Position position) const { return links_[position]; }
+
     /// These take microseconds.
     [[nodiscard]] RideTally tallyAt(Cursor cursor) const;
     [[nodiscard]] RideFate fateOf(Position position) const;

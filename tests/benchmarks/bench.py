@@ -131,9 +131,13 @@ def overheads():
     added = ours("taxi", "trips.csv", "--partition-key", "trip_id").seconds - ours("taxi", "trips.csv").seconds
     bounded("Time that `--partition-key trip_id` adds, against `openssl speed md5` for as many keys", added, hashing,
             " s")
-    fine, coarse = (ours("events", "cameras.jsonl", "--time", "action_time", "--agg", "avg:speed,max:speed",
-                         "--window", window).seconds for window in ("sliding:1h/1s", "sliding:5m/1m"))
-    bounded("1 h every 1 s, against 5 min every 1 min, without keys", fine / coarse, 1.05)
+
+    def sliding(name, window):
+        return min(ours("events", name, "--time", "action_time", "--agg", "avg:speed,max:speed", "--window",
+                        f"sliding:{window}").seconds for _ in range(3))
+    # A fiftieth of the records fills the same windows, so the difference is what the others cost, output aside.
+    fine, coarse = (sliding("cameras.jsonl", each) - sliding("sparse.jsonl", each) for each in ("1h/1s", "5m/1m"))
+    bounded(f"Time that records add to 1 h every 1 s, against 5 min every 1 min ({coarse:.2f} s)", fine / coarse, 1.05)
 
 
 def scale():

@@ -16,6 +16,7 @@ QUERIES = {
     "disordered.jsonl": "SELECT * FROM 'trips.parquet' ORDER BY trip_id + hash(trip_id) % 3000",
     "million-keys.jsonl": "SELECT action_time, (hash(car, action_time) % 1000000)::VARCHAR AS monitor_id, speed "
                           "FROM 'cameras.jsonl'",
+    "sparse.jsonl": "SELECT * FROM 'cameras.jsonl' WHERE hash(car) % 50 = 0",
     "tenfold.csv": "SELECT pickup_datetime + to_days(13 * n::INT) AS pickup_datetime, "
                    "dropoff_datetime + to_days(13 * n::INT) AS dropoff_datetime, COLUMNS('itude') "
                    "FROM 'trips.parquet', range(10) copies(n) ORDER BY n, trip_id",

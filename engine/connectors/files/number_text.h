@@ -14,6 +14,9 @@
 
 namespace tidemark {
 
+/// The least number that has so many.
+inline constexpr std::uint64_t nineDigits = 100'000'000;
+
 /// The digit values of a number below 100,000,000, the first in the lowest byte: valueOfEightDigits() in reverse.
 [[nodiscard]] constexpr std::uint64_t eightDigitsOf(std::uint64_t number) {
     const std::uint64_t fours = number / 10'000 | number % 10'000 << 32U;
@@ -29,7 +32,6 @@ inline void storeDigits(char* out, std::uint64_t digits) {
 }
 
 inline char* writeDigits(char* out, std::uint64_t number) {
-    constexpr std::uint64_t nineDigits = 100'000'000;
     if (number >= nineDigits) {
         out = writeDigits(out, number / nineDigits);
         storeDigits(out, eightDigitsOf(number % nineDigits));
@@ -59,8 +61,14 @@ inline char* writeShortest(char* out, double number) {
     }
     const auto millionths = static_cast<std::uint64_t>(static_cast<std::int64_t>(rounded));
     *out = '-';
-    char* const point = writeDigits(out + (std::signbit(number) ? 1 : 0), millionths / million);
-    const std::uint64_t decimals = eightDigitsOf(millionths % million) >> 8U; // A zero holds the point's place.
+    out += std::signbit(number) ? 1 : 0;
+    const std::uint64_t hundreds = millionths / nineDigits;
+    const std::uint64_t digits = eightDigitsOf(millionths % nineDigits); // Tens, units and the six decimals.
+    out = hundreds > 0 ? writeDigits(out, hundreds) : out;
+    const int unwritten = hundreds == 0 && (digits & 0xFFU) == 0 ? 1 : 0;
+    storeDigits(out, digits >> 8 * unwritten);
+    char* const point = out + 2 - unwritten;
+    const std::uint64_t decimals = digits >> 16U << 8U; // A zero holds the point's place.
     storeDigits(point, decimals);
     *point = '.';
     return point + (std::bit_width(decimals) + 7) / 8;

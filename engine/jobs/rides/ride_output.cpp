@@ -4,6 +4,7 @@
 #include "engine/jobs/rides/ride_details.h"
 
 #include <algorithm>
+#include <array>
 
 namespace tidemark {
 namespace {
@@ -78,14 +79,6 @@ Output::Changes RideOutput::changes(Cursor from, Cursor to) const {
     return {batchOf(rowsBy(from), rowsBy(std::max(from, to))), batchOf(0, 0)};
 }
 
-std::array<std::optional<Position>, 2> RideOutput::recordsOf(Position position) const {
-    const std::optional<Position> partner = shape_ == Shape::Pair ? rides_->fateOf(position).partner : std::nullopt;
-    if (rides_->roleOf(position) == RideRole::Fare) {
-        return {partner, position};
-    }
-    return {position, partner};
-}
-
 std::string_view RideOutput::whyAlone(Position position) const {
     switch (rides_->fateOf(position).kind) {
     case RideFate::Kind::Duplicate:
@@ -111,16 +104,19 @@ std::string_view RideOutput::whyAlone(Position position) const {
     RowBatch::Integers atEnd(size);
     for (std::size_t row = 0; row < size; ++row) {
         const Position position = rows_[begin + row];
-        const std::array<std::optional<Position>, 2> records = recordsOf(position);
+        const RideRole role = rides_->roleOf(position);
+        const unsigned own = role == RideRole::Fare ? faresInput : ridesInput;
+        // A pair shows its START's id and time, so that comes last.
         for (std::size_t input = details.size(); input-- > 0;) {
-            if (const std::optional<Position> record = records.at(input)) {
-                ids[row] = details[input].add(arrivals.row(*record));
-                times[row] = arrivals.eventMs[*record];
+            if (input == own || shape_ == Shape::Pair) {
+                const Position record = input == own ? position : rides_->partnerOf(position);
+                ids[row] = details[input].add(arrivals.row(record));
+                times[row] = arrivals.eventMs[record];
             } else {
                 details[input].addMissing();
             }
         }
-        kinds[row] = rideRoleNames.at(static_cast<std::size_t>(rides_->roleOf(position)));
+        kinds[row] = rideRoleNames.at(static_cast<std::size_t>(role));
         atEnd[row] = begin + row >= rowCount_ - rowsFiredAtEnd_ ? 1 : 0;
     }
 

@@ -32,8 +32,6 @@ private:
     [[nodiscard]] Cursor momentOf(Position position) const;
     [[nodiscard]] std::size_t rowsBy(Cursor cursor) const;
     [[nodiscard]] RowBatch batchOf(std::size_t begin, std::size_t end) const;
-    /// The arrivals of a row's START or END, and of its fare.
-    [[nodiscard]] std::array<std::optional<Position>, 2> recordsOf(Position position) const;
     [[nodiscard]] std::string_view whyAlone(Position position) const;
 
     Shape shape_;
