@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Tidemark VERSION 0.1.0 DESCRIPTION "Simulator and time-travel debugger for event-time streaming" LANGUAGES CXX)
+project(Tidemark VERSION 0.2.0 DESCRIPTION "Simulator and time-travel debugger for event-time streaming" LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
