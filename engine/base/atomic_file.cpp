@@ -23,8 +23,10 @@ AtomicFile::AtomicFile(std::filesystem::path path) : path_(std::move(path)) {
     if (replaces && ::access(path_.c_str(), W_OK) != 0) {
         fail();
     }
-    target_ = replaces ? canonical(path_) : absolute(path_);
-    const std::filesystem::path folder = target_.parent_path();
+    for (target_ = path_; replaces && is_symlink(target_);) {
+        target_ = target_.parent_path() / read_symlink(target_);
+    }
+    const std::filesystem::path folder = target_.has_parent_path() ? target_.parent_path() : ".";
     draft_ = folder / fmt::format(".{}.{}.part", target_.filename().string(), ::getpid());
     constexpr mode_t anyone = 0666;
     descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, anyone);

@@ -106,6 +106,14 @@ def test_a_read_only_folder_is_named(tmp_path, name):
     assert contents(tmp_path / "out") == before
 
 
+def test_a_write_protected_file_is_kept(tmp_path):
+    before = with_old_files(tmp_path / "out", "csv")
+    (tmp_path / "out/summary.json").chmod(0o444)
+    message = failure_of(*UNPRIVILEGED, TIDEMARK, *WRITERS["csv"]["new"], cwd=tmp_path / "out")
+    assert "summary.json: Permission denied" in message
+    assert contents(tmp_path / "out") == before
+
+
 @pytest.mark.parametrize("command", [["run", CAMERAS], ["generate", "rides", "--records", 10]], ids=["run", "generate"])
 def test_a_folder_that_cannot_be_made_is_named(tmp_path, command):
     (tmp_path / "locked").mkdir(0o555)
