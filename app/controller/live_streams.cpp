@@ -42,14 +42,13 @@ public:
                                     tr("Ctrl+Shift+End"), always, [this] { keepCapture(); });
         status_->addButtons({catchUp_, stop_});
         workbench.addStatusWidget(status_);
-        workbench.setResolver([input = input_, self = QPointer(this)](Scenario scenario, Progress& progress) {
+        workbench.setResolver([input = input_, ticker = ticker_](Scenario scenario, Progress& progress) {
             // Whoever may start a recording, the import dialog too, has it watched and so stopped when it is unwanted.
-            const auto onLeaving =
-                qScopeGuard([&] { QMetaObject::invokeMethod(qApp, [self] { return self ? self->watch() : void(); }); });
+            const auto onLeaving = qScopeGuard([&] { QMetaObject::invokeMethod(ticker.get(), "start"); });
             return input->resolve(std::move(scenario), progress);
         });
-        ticker_.setInterval(100ms);
-        connect(&ticker_, &QTimer::timeout, this, &LiveStreams::tick);
+        ticker_->setInterval(100ms);
+        connect(ticker_.get(), &QTimer::timeout, this, &LiveStreams::tick);
         connect(&workbench, &Workbench::snapshotChanged, this, &LiveStreams::notice);
         tick();
     }
@@ -106,14 +105,8 @@ private:
             refreshing_.invalidate();
         }
         shownRun_ = snapshot.run.get();
-        if (input_->state()) {
-            watch();
-        }
-    }
-
-    void watch() {
-        if (!ticker_.isActive()) {
-            ticker_.start();
+        if (input_->state() && !ticker_->isActive()) {
+            ticker_->start();
         }
     }
 
@@ -139,7 +132,7 @@ private:
             emit workbench_->requests().refresh();
         }
         if (!state || (isShown && !state->isFollowed && state->status.hasEnded)) {
-            ticker_.stop();
+            ticker_->stop();
         }
     }
 
@@ -161,7 +154,8 @@ private:
     QAction* stop_ = nullptr;
     QPointer<ConnectionDialog> openDialog_;
     QPointer<ConnectionDialog> sendDialog_;
-    QTimer ticker_;
+    /// Shared with the resolver, which may outlive this.
+    std::shared_ptr<QTimer> ticker_ = std::make_shared<QTimer>();
     QElapsedTimer refreshing_; ///< Valid from asking for a refresh until its run is shown.
     QDeadlineTimer nextRefresh_;
     const Run* shownRun_ = nullptr; ///< Only ever compared.

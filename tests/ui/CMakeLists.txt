@@ -9,6 +9,7 @@ if(CMAKE_UNITY_BUILD)
   target_compile_options(test_ui PRIVATE -O0 $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endif()
 
+list(APPEND test_environment TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/tsan-suppressions.txt)
 file(GLOB_RECURSE files CONFIGURE_DEPENDS *_test.cpp)
 foreach(file IN LISTS files)
   file(STRINGS ${file} registrations REGEX "^TIDEMARK_UI_TEST")
