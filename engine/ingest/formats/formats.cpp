@@ -149,7 +149,8 @@ void parseFile(const OpenFile& file, FieldSelection& selection, RecordSink& sink
 }
 
 bool isWatermarkRecord(std::string_view payload) {
-    if (payload.find("\"watermark\"") == std::string_view::npos) {
+    // The search stops at each match of its first letter, so it leaves out the opening quote.
+    if (payload.find("watermark\"") == std::string_view::npos) {
         return false;
     }
     FieldSelection type{{"type"}};

@@ -36,7 +36,7 @@ TimePlot::Marks TimePlot::Marks::of(const WindowOperator& windows, const Snapsho
 void TimePlot::setTimes(Times times) {
     const bool staysZoomed = isZoomed() && span_.length() >= times.leastSpan.count();
     span_ = staysZoomed ? span_.keptWithin(times.whole) : times.whole;
-    times_ = std::move(times);
+    times_ = times;
 }
 
 void TimePlot::setMarks(Marks marks) {
