@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from inputs import RECORDS, REFERENCE, ROOT, TIDEMARK, path
 
-RUNS = 3
+RUNS = 5
 
 
 class Timing(NamedTuple):
@@ -22,27 +22,34 @@ class Timing(NamedTuple):
     megabytes: float
 
 
-def best_of(command):
+def timed(command):
     """`command` gets a new folder for its results."""
-    timings = []
-    for _ in range(RUNS):
-        with tempfile.TemporaryDirectory() as out:
-            start = time.perf_counter()
-            child = subprocess.Popen([str(word) for word in command(out)], stdout=subprocess.DEVNULL,
-                                     stderr=subprocess.DEVNULL)
-            _, status, usage = os.wait4(child.pid, 0)
-            timings.append(Timing(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6))
-            child.returncode = status
-            assert status == 0, f"{child.args} failed"
-    return min(timings)
+    with tempfile.TemporaryDirectory() as out:
+        words = [str(word) for word in command(out)]
+        start = time.perf_counter()
+        child = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, child.returncode, usage = os.wait4(child.pid, 0)
+        assert child.returncode == 0, f"{words} failed"
+        return Timing(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6)
+
+
+def best_of(*commands):
+    """The best timing of each. They take turns, so that a slow spell of the machine does not fall on one alone."""
+    return [min(timings) for timings in zip(*([timed(command) for command in commands] for _ in range(RUNS)))]
+
+
+def running(job, names, *options):
+    return lambda out: [TIDEMARK, "run", job, *map(path, names.split()), *options, "--out", out]
 
 
 def ours(job, names, *options):
-    return best_of(lambda out: [TIDEMARK, "run", job, *map(path, names.split()), *options, "--out", out])
+    return best_of(running(job, names, *options))[0]
 
 
-def duckdb(job, name):
-    return best_of(lambda out: [REFERENCE / "batch-peer", job, path(name), out]).seconds
+def beside_duckdb(job, name, *options):
+    """Our timing, and DuckDB's seconds."""
+    timing, peer = best_of(running(job, name, *options), lambda out: [REFERENCE / "batch-peer", job, path(name), out])
+    return timing, peer.seconds
 
 
 def flink(job, names, *options):
@@ -78,21 +85,22 @@ def bounded(what, value, limit, unit="x"):
 def taxi():
     """the taxi job on each format"""
     peers_table()
-    packed = ours("taxi", "trips.jsonl.lz4")
+    packed, seconds = beside_duckdb("taxi", "trips.jsonl.lz4")
     versus("taxi, JSON Lines in LZ4", packed, "Flink", flink("pickup_count", "trips.jsonl.lz4"), 10)
-    versus("taxi, JSON Lines in LZ4", packed, "lz4 and DuckDB", duckdb("taxi", "trips.jsonl.lz4"), 3)
+    versus("taxi, JSON Lines in LZ4", packed, "lz4 and DuckDB", seconds, 3)
     for work, name, target in (("JSON Lines", "trips.jsonl", 2), ("CSV", "trips.csv", 2),
                                ("Parquet", "trips.parquet", 1.5)):
-        versus(f"taxi, {work}", ours("taxi", name), "DuckDB", duckdb("taxi", name), target)
+        timing, seconds = beside_duckdb("taxi", name)
+        versus(f"taxi, {work}", timing, "DuckDB", seconds, target)
 
 
 def cameras():
     """sliding windows, sessions and a million keys"""
     peers_table()
-    sliding = ours("cameras", "cameras.jsonl")
+    sliding, seconds = beside_duckdb("cameras", "cameras.jsonl")
     five_minutes = ("--size", "300000", "--slide", "60000")
     versus("cameras, sliding", sliding, "Flink", flink("camera_speed", "cameras.jsonl", *five_minutes), 10)
-    versus("cameras, sliding", sliding, "DuckDB", duckdb("cameras", "cameras.jsonl"), 2)
+    versus("cameras, sliding", sliding, "DuckDB", seconds, 2)
     versus("cameras, 30 s sessions", ours("cameras", "cameras.jsonl", "--window", "session:30s"), "Flink",
            flink("camera_speed", "cameras.jsonl", "--gap", "30000"), 10)
     versus("a million keys, hourly", ours("cameras", "million-keys.jsonl", "--window", "tumbling:1h"), "Flink",
@@ -115,35 +123,36 @@ def untuned():
                                 ("shuffled rows", "shuffled.jsonl", ()),
                                 ("64 shards", "trips.jsonl", ("--shards", "64")),
                                 ("late records", "disordered.jsonl", ("--order", "file"))):
-        versus(f"taxi, {work}", ours("taxi", name, *options), "DuckDB", duckdb("taxi", name), 2)
+        timing, seconds = beside_duckdb("taxi", name, *options)
+        versus(f"taxi, {work}", timing, "DuckDB", seconds, 2)
 
 
 def overheads():
     """gzip, MD5, and heavily overlapping windows"""
     table("Measure", "Result", "At most")
     for form, name in (("JSON Lines", "trips.jsonl.gz"), ("CSV", "trips.csv.gz")):
-        unpacking = best_of(lambda out: ["igzip", "-t", path(name)]).seconds
-        bounded(f"{form} in gzip, against its decompression alone (igzip, {unpacking:.2f} s)",
-                ours("taxi", name).seconds / unpacking, 1.2)
+        whole, unpacking = best_of(running("taxi", name), lambda out: ["igzip", "-t", path(name)])
+        bounded(f"{form} in gzip, against its decompression alone (igzip, {unpacking.seconds:.2f} s)",
+                whole.seconds / unpacking.seconds, 1.2)
     speed = subprocess.check_output(["openssl", "speed", "-mr", "-seconds", "1", "-bytes", "16", "md5"], text=True,
                                     stderr=subprocess.DEVNULL)
     hashing = RECORDS * 16 / float(speed.split()[-1].split(":")[-1])
-    added = ours("taxi", "trips.csv", "--partition-key", "trip_id").seconds - ours("taxi", "trips.csv").seconds
+    keyed, plain = best_of(running("taxi", "trips.csv", "--partition-key", "trip_id"), running("taxi", "trips.csv"))
+    added = keyed.seconds - plain.seconds
     bounded("Time that `--partition-key trip_id` adds, against `openssl speed md5` for as many keys", added, hashing,
             " s")
-
-    def sliding(name, window):
-        return min(ours("events", name, "--time", "action_time", "--agg", "avg:speed,max:speed", "--window",
-                        f"sliding:{window}").seconds for _ in range(3))
     # A fiftieth of the records fills the same windows, so the difference is what the others cost, output aside.
-    fine, coarse = (sliding("cameras.jsonl", each) - sliding("sparse.jsonl", each) for each in ("1h/1s", "5m/1m"))
+    options = ("--time", "action_time", "--agg", "avg:speed,max:speed", "--window")
+    timings = best_of(*(running("events", name, *options, window) for window in ("sliding:1h/1s", "sliding:5m/1m")
+                        for name in ("cameras.jsonl", "sparse.jsonl")))
+    fine, coarse = (timings[first].seconds - timings[first + 1].seconds for first in (0, 2))
     bounded(f"Time that records add to 1 h every 1 s, against 5 min every 1 min ({coarse:.2f} s)", fine / coarse, 1.05)
 
 
 def scale():
     """ten times the records"""
     table("Measure", "Result", "At most")
-    small, large = ours("taxi", "onefold.csv"), ours("taxi", "tenfold.csv")
+    small, large = best_of(running("taxi", "onefold.csv"), running("taxi", "tenfold.csv"))
     for timing, records in ((small, RECORDS), (large, 10 * RECORDS)):
         bounded(f"Peak memory, {records:,} trips", timing.megabytes, 64 * records / 1e6 + 150, " MB")
     bounded(f"Time for ten times the trips ({large.seconds:.2f} s)", large.seconds / small.seconds, 11)
@@ -157,11 +166,11 @@ def comparing(source):
             options = {"delay": "gaussian:5m", "out-of-orderness": scenario.name.split(".")[0]}
             scenario.write_text(json.dumps({"format": "tidemark-scenario", "version": 1, "job": "taxi",
                                             "inputs": [str(source)], "options": options}))
-        return best_of(lambda out: [TIDEMARK, "compare", *scenarios]).seconds
+        return best_of(lambda out: [TIDEMARK, "compare", *scenarios])[0].seconds
 
 
 def generating(records):
-    return best_of(lambda out: [TIDEMARK, "generate", "taxi", "--records", records, "--out", f"{out}/trips"]).seconds
+    return best_of(lambda out: [TIDEMARK, "generate", "taxi", "--records", records, "--out", f"{out}/trips"])[0].seconds
 
 
 def features():
@@ -174,7 +183,7 @@ def features():
         def seconds(source):
             folder = words[0] in ("run", "flink-sql")
             return best_of(lambda out: [TIDEMARK, words[0], "taxi", source, *words[1:],
-                                        *(("--out", out) if folder else ())]).seconds
+                                        *(("--out", out) if folder else ())])[0].seconds
         small = "" if words[0] == "flink-sql" else f"{seconds('demo:taxi'):.2f} s"
         row(f"`{' '.join(words)}`", small, f"{seconds(path('trips.csv')):.2f} s")
     row("`compare`, two bounds on a delay", *(f"{comparing(each):.2f} s" for each in ("demo:taxi", path("trips.csv"))))
