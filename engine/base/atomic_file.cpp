@@ -114,6 +114,12 @@ std::vector<std::filesystem::path> AtomicFiles::commit() {
 void writeFile(const std::filesystem::path& path, std::string_view bytes) {
     AtomicFile file(path);
     file.write(bytes);
+    file.commit();
+}
+
+void writeFileDurably(const std::filesystem::path& path, std::string_view bytes) {
+    AtomicFile file(path);
+    file.write(bytes);
     file.sync();
     file.commit();
 }

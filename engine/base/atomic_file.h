@@ -47,8 +47,9 @@ private:
     std::deque<AtomicFile> files_;
 };
 
-/// For what cannot be computed again, so it is synced too.
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
+/// The same for what cannot be made again: it also waits for the disk.
+void writeFileDurably(const std::filesystem::path& path, std::string_view bytes);
 
 /// The bytes of a small file.
 [[nodiscard]] std::string readFile(const std::filesystem::path& path);

@@ -121,7 +121,7 @@ void rememberZones(const Zones& zones) {
     }
     std::error_code reportedWhenWriting;
     std::filesystem::create_directories(userDataFolder(), reportedWhenWriting);
-    writeFile(rememberedZonesFile(), text + "\n]}\n");
+    writeFileDurably(rememberedZonesFile(), text + "\n]}\n");
 }
 
 Zones rememberedZones() {

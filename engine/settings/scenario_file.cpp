@@ -310,7 +310,7 @@ void saveScenario(Scenario scenario, const fs::path& path) {
             scenario.annotations.fingerprints[input] = *print;
         }
     }
-    writeFile(path, formatScenario(scenario, fs::absolute(path).parent_path()));
+    writeFileDurably(path, formatScenario(scenario, fs::absolute(path).parent_path()));
 }
 
 std::vector<std::string> changedInputs(const Scenario& scenario) {

@@ -54,12 +54,12 @@ std::string_view DelimitedFields::read(const RowSplitter& row) {
         fault_ = fmt::format("it has {} instead of {}", countOf(row.size(), "field"), layout_->columns);
         return fault_;
     }
-    const std::size_t prefixed = layout_->headerLine == 0 ? 0 : row.size();
+    const bool mayBePrinted = layout_->headerLine == 0;
     const RowSplitter::Fields fields = row.fields();
     Cell* cell = cells_.data();
     for (const std::size_t column : columns_) {
         std::string_view text = column < fields.size ? fields[column] : std::string_view();
-        if (column == prefixed) {
+        if (column == 0 && mayBePrinted) {
             text = withoutPrintPrefix(text);
         }
         cell++->set(text.empty() ? Cell::Kind::Missing : Cell::Kind::Text, text);
